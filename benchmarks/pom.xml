@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.gallop</groupId>
+    <artifactId>gallop-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>gallop-benchmarks</artifactId>
+  <description>The launcher's commands: the demo, SQL, and workloads beside the peers.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.gallop</groupId>
+      <artifactId>gallop-spark</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_${scala.binary.version}</artifactId>
+    </dependency>
+  </dependencies>
+</project>
