@@ -10,6 +10,11 @@
   <artifactId>gallop-benchmarks</artifactId>
   <description>The launcher's commands: the demo, SQL, and workloads beside the peers.</description>
 
+  <properties>
+    <comet.version>1.2.0</comet.version>
+  </properties>
+
+  <!-- Comet and DuckDB are not dependencies: the benchmark fetches each when it first needs it. -->
   <dependencies>
     <dependency>
       <groupId>dev.gallop</groupId>
@@ -20,5 +25,44 @@
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_${scala.binary.version}</artifactId>
     </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>src/main/filtered</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>launcher-class-path</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <!-- bin/gallop adds the jar that users get, and nothing else of Gallop's. -->
+              <excludeGroupIds>dev.gallop</excludeGroupIds>
+              <outputFile>${project.build.directory}/spark-${spark.line}/classpath.txt</outputFile>
+              <!-- Its age tells bin/gallop whether to build. -->
+              <regenerateFile>true</regenerateFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

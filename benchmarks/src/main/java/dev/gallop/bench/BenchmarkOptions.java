@@ -1,0 +1,88 @@
+package dev.gallop.bench;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What to time and how, as given on the command line. */
+public final class BenchmarkOptions {
+  /** Smaller, and a table divides by zero. */
+  private static final long MIN_SCALE = 10;
+
+  /** Larger, and a table's INT key overflows. */
+  private static final long MAX_SCALE = 20_000_000;
+
+  @Parameters(
+      paramLabel = "QUERY",
+      description = "Queries of workloads.sql. Default: ${DEFAULT-VALUE}.")
+  List<String> queries = List.of("unique", "taxi", "sparse", "orders");
+
+  @Option(
+      names = "--scale",
+      paramLabel = "N",
+      description = "Size of the tables; 10000 for a quick run. Default: ${DEFAULT-VALUE}.")
+  long scale = 1_000_000;
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "Where tables are made and reused. Default: ${DEFAULT-VALUE}.")
+  Path data = Installation.defaultDataDirectory();
+
+  @Option(
+      names = "--engines",
+      paramLabel = "ENGINE",
+      split = ",",
+      description = "Default: ${DEFAULT-VALUE}.")
+  List<Engine> engines = List.of(Engine.values());
+
+  @Option(
+      names = "--heap",
+      paramLabel = "SIZE",
+      description = "Maximum heap of each JVM engine. Default: ${DEFAULT-VALUE}.")
+  String heap = "8g";
+
+  @Option(
+      names = "--cores",
+      paramLabel = "N",
+      description = "Threads for each engine. Default: ${DEFAULT-VALUE}.")
+  int cores = LocalSpark.allCores();
+
+  @Option(names = "--conf", paramLabel = "KEY=VALUE", description = "A Spark setting for Gallop.")
+  Map<String, String> gallopSettings = new LinkedHashMap<>();
+
+  @Option(
+      names = "--peer-conf",
+      paramLabel = "KEY=VALUE",
+      description = "A Spark setting for stock Spark and Comet.")
+  Map<String, String> peerSettings = new LinkedHashMap<>();
+
+  @Option(
+      names = "--jvm-option",
+      paramLabel = "OPTION",
+      description = "A JVM option for Gallop, such as a profiler agent.")
+  List<String> gallopJvmOptions = new ArrayList<>();
+
+  @Option(
+      names = "--python",
+      paramLabel = "PROGRAM",
+      description = "A Python that has Polars. Default: $GALLOP_PYTHON, or python3.")
+  String python = System.getenv().getOrDefault("GALLOP_PYTHON", "python3");
+
+  void validate() {
+    if (scale < MIN_SCALE || scale > MAX_SCALE) {
+      throw new IllegalArgumentException(
+          "--scale must be from %d to %d, not %d".formatted(MIN_SCALE, MAX_SCALE, scale));
+    }
+    if (cores < 1) {
+      throw new IllegalArgumentException("--cores must be 1 or more, not " + cores);
+    }
+    if (!heap.matches("\\d+[mMgG]")) {
+      throw new IllegalArgumentException("--heap must be a size such as 512m or 8g, not " + heap);
+    }
+  }
+}

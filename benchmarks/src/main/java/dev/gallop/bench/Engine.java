@@ -1,0 +1,35 @@
+package dev.gallop.bench;
+
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** What the benchmark can time. */
+public enum Engine {
+  GALLOP,
+  SPARK,
+  COMET,
+  DUCKDB,
+  POLARS;
+
+  /** The engine's Spark settings, where it has any. */
+  Map<String, String> sparkSettings(int cores) {
+    Map<String, String> settings = new HashMap<>();
+    // Spark's default of 200 is meant for a cluster.
+    settings.put("spark.sql.shuffle.partitions", Integer.toString(4 * cores));
+    if (this == COMET) {
+      settings.put("spark.plugins", "org.apache.spark.CometPlugin");
+      settings.put(
+          "spark.shuffle.manager",
+          "org.apache.spark.sql.comet.execution.shuffle.CometShuffleManager");
+      settings.put("spark.memory.offHeap.enabled", "true");
+      settings.put("spark.memory.offHeap.size", "8g");
+    }
+    return settings;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

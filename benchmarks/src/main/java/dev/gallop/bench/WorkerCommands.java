@@ -1,0 +1,53 @@
+package dev.gallop.bench;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The command that starts each engine's worker. */
+record WorkerCommands(BenchmarkOptions options) {
+  ProcessBuilder of(Engine engine) throws IOException {
+    String classPath = System.getProperty("java.class.path");
+    return switch (engine) {
+      case GALLOP -> jvm(classPath, options.gallopJvmOptions);
+      case SPARK -> jvm(classPath, List.of());
+      case COMET, DUCKDB ->
+          jvm(Installation.peerJar(engine) + File.pathSeparator + classPath, List.of());
+      case POLARS -> polars();
+    };
+  }
+
+  boolean hasPolars() {
+    ProcessBuilder probe =
+        new ProcessBuilder(options.python, "-c", "import polars")
+            .redirectOutput(Redirect.DISCARD)
+            .redirectError(Redirect.DISCARD);
+    try {
+      return probe.start().onExit().join().exitValue() == 0;
+    } catch (IOException noSuchProgram) {
+      return false;
+    }
+  }
+
+  private ProcessBuilder jvm(String classPath, List<String> extraOptions) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("@" + Installation.jvmArguments());
+    command.add("-Xmx" + options.heap);
+    // Otherwise the collector and the compiler would size themselves to the whole machine.
+    command.add("-XX:ActiveProcessorCount=" + options.cores);
+    command.addAll(extraOptions);
+    command.addAll(List.of("-cp", classPath, Worker.class.getName()));
+    return new ProcessBuilder(command);
+  }
+
+  private ProcessBuilder polars() {
+    ProcessBuilder command =
+        new ProcessBuilder(options.python, Installation.polarsScript().toString());
+    command.environment().put("POLARS_MAX_THREADS", Integer.toString(options.cores));
+    return command;
+  }
+}
