@@ -24,6 +24,15 @@ public enum Engine {
           "org.apache.spark.sql.comet.execution.shuffle.CometShuffleManager");
       settings.put("spark.memory.offHeap.enabled", "true");
       settings.put("spark.memory.offHeap.size", "8g");
+      // Fail, rather than time stock Spark under Comet's name.
+      settings.put("spark.comet.nativeLoadRequired", "true");
+      // By default a SMALLINT column makes Comet leave the scan to Spark, at twice the time or
+      // more.
+      settings.put("spark.comet.scan.unsignedSmallIntSafetyCheck", "false");
+      // Comet's hash join beats its sort-merge join on sparse, and ties on the other sorted
+      // queries.
+      settings.put("spark.comet.exec.forceShuffledHashJoin", "true");
+      settings.put("spark.comet.exec.forceShuffledHashJoin.maxBuildSize", "0");
     }
     return settings;
   }

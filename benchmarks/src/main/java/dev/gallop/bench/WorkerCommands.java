@@ -41,7 +41,10 @@ record WorkerCommands(BenchmarkOptions options) {
     command.add("-XX:ActiveProcessorCount=" + options.cores);
     command.addAll(extraOptions);
     command.addAll(List.of("-cp", classPath, Worker.class.getName()));
-    return new ProcessBuilder(command);
+    ProcessBuilder process = new ProcessBuilder(command);
+    // Comet's native code has a log of its own.
+    process.environment().putIfAbsent("COMET_LOG_LEVEL", "WARN");
+    return process;
   }
 
   private ProcessBuilder polars() {
