@@ -32,7 +32,9 @@
 
     <spark.version>4.1.4</spark.version>
     <spark.line>4.1</spark.line>
-    <spark.major>4</spark.major>
+    <!-- The source folders for what changed in Spark 4.0 and in 4.3. -->
+    <sources.4.0>since-4.0</sources.4.0>
+    <sources.4.3>before-4.3</sources.4.3>
     <scala.binary.version>2.13</scala.binary.version>
     <duckdb.version>2.0.0.1</duckdb.version>
 
@@ -124,6 +126,19 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>build-helper-maven-plugin</artifactId>
           <version>3.6.2</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>add-source</goal>
+              </goals>
+              <configuration>
+                <sources>
+                  <source>src/main/${sources.4.0}</source>
+                  <source>src/main/${sources.4.3}</source>
+                </sources>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -233,7 +248,7 @@
       <properties>
         <spark.version>3.5.10</spark.version>
         <spark.line>3.5</spark.line>
-        <spark.major>3</spark.major>
+        <sources.4.0>before-4.0</sources.4.0>
         <scala.binary.version>2.12</scala.binary.version>
       </properties>
     </profile>
@@ -242,6 +257,7 @@
       <properties>
         <spark.version>4.3.0</spark.version>
         <spark.line>4.3</spark.line>
+        <sources.4.3>since-4.3</sources.4.3>
       </properties>
     </profile>
   </profiles>

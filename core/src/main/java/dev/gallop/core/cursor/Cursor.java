@@ -1,0 +1,16 @@
+package dev.gallop.core.cursor;
+
+import dev.gallop.core.key.Key;
+import org.jspecify.annotations.Nullable;
+
+/** Rows in key order, a batch at a time. The one kind of input that join kernels see. */
+public interface Cursor extends AutoCloseable {
+  /** The next batch, valid until the next call on this cursor, or null at the end. */
+  @Nullable Batch next();
+
+  /** Says that rows with smaller keys are no longer wanted. They may be returned all the same. */
+  default void seek(Key key) {}
+
+  @Override
+  void close();
+}

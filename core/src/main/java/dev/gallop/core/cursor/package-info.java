@@ -1,0 +1,2 @@
+/** Batches in key order. Start at {@link dev.gallop.core.cursor.Cursor}. */
+package dev.gallop.core.cursor;

@@ -1,0 +1,93 @@
+package dev.gallop.core.join;
+
+import dev.gallop.core.vector.Columns;
+import dev.gallop.core.vector.IntVector;
+import dev.gallop.core.vector.Selection;
+import dev.gallop.core.vector.Vector;
+
+/**
+ * Output rows as row numbers into the two sides, gathered on demand. Column numbers count through
+ * the left side's columns and then the right side's.
+ */
+public final class JoinedRows implements Columns {
+  /** The row number of a side that has no row in the pair. */
+  static final int ABSENT = -1;
+
+  /** Stands for a side that has no row in any pair. */
+  static final Columns NULLS = (column, rows, out) -> out.appendNulls(rows.count());
+
+  /** The right side of an existence join: one column, true where there is a row. */
+  static final Columns PRESENCE =
+      (column, rows, out) -> {
+        int start = out.size();
+        int[] flags = ((IntVector) out).extend(rows.count());
+        for (int i = 0; i < rows.count(); i++) {
+          flags[start + i] = rows.get(i) == ABSENT ? 0 : 1;
+        }
+      };
+
+  private final int leftColumnCount;
+  private final IntVector selected = new IntVector();
+  private final IntVector present = new IntVector();
+  private boolean[] gaps = new boolean[0];
+
+  private Columns left = NULLS;
+  private Columns right = NULLS;
+  private Selection leftRows = Selection.range(0, 0);
+  private Selection rightRows = leftRows;
+  private boolean rightHasGaps;
+
+  JoinedRows(int leftColumnCount) {
+    this.leftColumnCount = leftColumnCount;
+  }
+
+  public int size() {
+    return leftRows.count();
+  }
+
+  JoinedRows set(Columns newLeft, Selection newLeftRows, Columns newRight, Selection newRightRows) {
+    left = newLeft;
+    leftRows = newLeftRows;
+    right = newRight;
+    rightRows = newRightRows;
+    rightHasGaps = false;
+    return this;
+  }
+
+  /** Says that some right rows are {@link #ABSENT}, and stand for nulls. */
+  JoinedRows withGaps() {
+    rightHasGaps = true;
+    return this;
+  }
+
+  @Override
+  public void gather(int column, Selection rows, Vector out) {
+    if (column < leftColumnCount) {
+      left.gather(column, leftRows.select(rows, selected), out);
+    } else if (rightHasGaps) {
+      gatherWithGaps(column - leftColumnCount, rightRows.select(rows, selected), out);
+    } else {
+      right.gather(column - leftColumnCount, rightRows.select(rows, selected), out);
+    }
+  }
+
+  private void gatherWithGaps(int column, Selection rows, Vector out) {
+    int count = rows.count();
+    if (gaps.length < count) {
+      gaps = new boolean[count];
+    }
+    int[] found = present.resize(count);
+    int foundCount = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows.get(i);
+      gaps[i] = row == ABSENT;
+      found[foundCount] = row;
+      foundCount += 1 + (row >> 31);
+    }
+    int start = out.size();
+    if (foundCount > 0) {
+      right.gather(column, Selection.of(found, 0, foundCount), out);
+    }
+    out.spread(start, gaps, count);
+  }
+}

@@ -1,0 +1,135 @@
+package dev.gallop.core.join;
+
+import dev.gallop.core.cursor.Batch;
+import dev.gallop.core.key.Keys;
+import java.util.Arrays;
+
+/** Finds equal keys in two sorted batches. It never sees payload. */
+final class MergeKernel {
+  /** Rows merged one by one between two looks ahead for a gap or a stretch. */
+  private static final int STRIDE = 32;
+
+  /** The first left row not yet matched. */
+  int leftRow;
+
+  /** The first right row that a later left row may match. */
+  int rightRow;
+
+  /** Moves past the right rows below the current left key. */
+  void catchUp(Batch left, Batch right) {
+    rightRow = right.keys().lowerBound(rightRow, right.to(), left.key(leftRow));
+  }
+
+  /**
+   * How many rows from the current ones pair up one to one, if that is long enough to be worth
+   * copying in bulk, and otherwise zero.
+   */
+  int stretch(Batch left, int leftEnd, Batch right) {
+    if (!right.distinct() || right.keys().isWide()) {
+      return 0;
+    }
+    int limit = Math.min(leftEnd - leftRow, right.to() - rightRow);
+    long[] leftWords = left.keys().words();
+    long[] rightWords = right.keys().words();
+    int mismatch =
+        Arrays.mismatch(leftWords, leftRow, leftRow + limit, rightWords, rightRow, rightRow + limit);
+    int length = mismatch < 0 ? limit : mismatch;
+    return length >= 4 * STRIDE ? length : 0;
+  }
+
+  /**
+   * Matches left rows from the current one, at most as many as {@code out} holds. No left key
+   * before {@code leftEnd} is greater than the last right key.
+   */
+  void match(Batch left, int leftEnd, Batch right, Matches out) {
+    int end = Math.min(leftEnd, leftRow + out.capacity());
+    out.single = right.distinct();
+    if (right.keys().isWide()) {
+      matchWide(left.keys(), end, right, out);
+    } else {
+      matchNarrow(left.keys(), end, right, out);
+      if (!out.single) {
+        findRunEnds(right, out);
+      }
+    }
+  }
+
+  private void matchNarrow(Keys leftKeys, int leftEnd, Batch right, Matches out) {
+    Keys rightKeys = right.keys();
+    long[] leftWords = leftKeys.words();
+    long[] rightWords = rightKeys.words();
+    int rightEnd = right.to();
+    out.count = 0;
+    while (leftRow < leftEnd) {
+      if (rightRow + STRIDE < rightEnd && rightWords[rightRow + STRIDE] < leftWords[leftRow]) {
+        rightRow = rightKeys.lowerBound(rightRow + STRIDE, rightEnd, leftKeys.get(leftRow));
+      } else if (leftRow + STRIDE < leftEnd && leftWords[leftRow + STRIDE] < rightWords[rightRow]) {
+        leftRow = leftKeys.lowerBound(leftRow + STRIDE, leftEnd, rightKeys.get(rightRow));
+      } else {
+        step(leftWords, rightWords, Math.min(2 * STRIDE, leftEnd - leftRow), out);
+      }
+    }
+  }
+
+  /** A merge with no branch on the data, whose outcome no processor could predict. */
+  private void step(long[] leftWords, long[] rightWords, int steps, Matches out) {
+    int[] lefts = out.left;
+    int[] rights = out.rightFrom;
+    int left = leftRow;
+    int right = rightRow;
+    int count = out.count;
+    for (int i = 0; i < steps; i++) {
+      long leftWord = leftWords[left];
+      long rightWord = rightWords[right];
+      lefts[count] = left;
+      rights[count] = right;
+      int rightIsLess = Keys.isLess(rightWord, leftWord);
+      long difference = leftWord ^ rightWord;
+      count += (int) (~(difference | -difference) >>> 63);
+      right += rightIsLess;
+      left += 1 - rightIsLess;
+    }
+    leftRow = left;
+    rightRow = right;
+    out.count = count;
+  }
+
+  private static void findRunEnds(Batch right, Matches out) {
+    long[] words = right.keys().words();
+    int limit = right.to();
+    int end = 0;
+    for (int match = 0; match < out.count; match++) {
+      int from = out.rightFrom[match];
+      if (from >= end) {
+        end = from + 1;
+        while (end < limit && words[end] == words[from]) {
+          end++;
+        }
+      }
+      out.rightTo[match] = end;
+    }
+  }
+
+  private void matchWide(Keys leftKeys, int leftEnd, Batch right, Matches out) {
+    Keys rightKeys = right.keys();
+    int count = 0;
+    int runEnd = 0;
+    while (leftRow < leftEnd) {
+      int order = leftKeys.compare(leftRow, rightKeys, rightRow);
+      if (order < 0) {
+        leftRow = leftKeys.lowerBound(leftRow + 1, leftEnd, rightKeys.get(rightRow));
+      } else if (order > 0) {
+        int from = Math.max(rightRow + 1, runEnd);
+        rightRow = rightKeys.lowerBound(from, right.to(), leftKeys.get(leftRow));
+      } else {
+        if (!out.single && runEnd <= rightRow) {
+          runEnd = rightKeys.upperBound(rightRow + 1, right.to(), rightKeys.get(rightRow));
+        }
+        out.left[count] = leftRow++;
+        out.rightFrom[count] = rightRow;
+        out.rightTo[count++] = runEnd;
+      }
+    }
+    out.count = count;
+  }
+}

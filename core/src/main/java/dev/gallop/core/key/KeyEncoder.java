@@ -1,0 +1,210 @@
+package dev.gallop.core.key;
+
+import dev.gallop.core.vector.BytesVector;
+import dev.gallop.core.vector.LongVector;
+import dev.gallop.core.vector.Vector;
+import dev.gallop.core.vector.Selection;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Turns key columns into {@link Keys} that compare as the columns do, from left to right. The form
+ * depends on the parts alone, so encoders of equal parts give comparable keys.
+ *
+ * <p>Nulls sort first. There are two of them, so that the sides of an {@code =} can each take one
+ * and never match, with no test for null in any kernel.
+ */
+public final class KeyEncoder {
+  /** What a null stands for. */
+  public enum NullAs {
+    FIRST_NULL,
+    SECOND_NULL,
+    /** An unknown upper bound. Not for the leading part. */
+    GREATEST
+  }
+
+  private static final int NULL_CODES = 2;
+  private static final byte VALUE_MARKER = 2;
+  private static final byte GREATEST_MARKER = 3;
+
+  private final List<KeyPart> parts;
+  private final boolean narrow;
+  private final LongVector[] ordinals;
+
+  public KeyEncoder(List<KeyPart> parts) {
+    this.parts = parts;
+    this.narrow = fitsInLong(parts);
+    this.ordinals = parts.stream().map(part -> new LongVector()).toArray(LongVector[]::new);
+  }
+
+  /**
+   * Replaces {@code out} by the keys of all rows of the columns.
+   *
+   * @return false if a value lies outside its part's range; the keys then mean nothing
+   */
+  public boolean encode(Vector[] columns, List<NullAs> nulls, Keys out) {
+    out.clear();
+    if (!narrow) {
+      encodeWide(columns, nulls, out);
+      return true;
+    }
+    if (parts.size() == 1) {
+      encodeSingle(columns[0], nulls.get(0), out);
+      return true;
+    }
+    return encodePacked(columns, nulls, out);
+  }
+
+  private static boolean fitsInLong(List<KeyPart> parts) {
+    if (parts.stream().anyMatch(part -> part.kind() == KeyPart.Kind.BYTES)) {
+      return false;
+    }
+    if (parts.size() == 1) {
+      return !parts.get(0).nullable() || parts.get(0).min() >= Long.MIN_VALUE + NULL_CODES;
+    }
+    return parts.stream().mapToInt(KeyEncoder::packedBits).sum() <= Long.SIZE;
+  }
+
+  private static int packedBits(KeyPart part) {
+    long span = part.max() - part.min();
+    if (span < 0) {
+      return Long.SIZE + 1;
+    }
+    return Math.max(1, Long.SIZE - Long.numberOfLeadingZeros(span + firstValueCode(part)));
+  }
+
+  private static int firstValueCode(KeyPart part) {
+    return part.nullable() ? NULL_CODES : 0;
+  }
+
+  private static long nullCode(NullAs nulls, long greatest) {
+    return switch (nulls) {
+      case FIRST_NULL -> 0;
+      case SECOND_NULL -> 1;
+      case GREATEST -> greatest;
+    };
+  }
+
+  private void encodeSingle(Vector column, NullAs nulls, Keys out) {
+    if (!column.mayHaveNulls()) {
+      parts.get(0).kind().ordinals(column, out.words);
+      return;
+    }
+    long[] values = ordinalsOf(0, column);
+    long[] words = out.words.extend(column.size());
+    long code = Long.MIN_VALUE + nullCode(nulls, -1);
+    for (int row = 0; row < column.size(); row++) {
+      words[row] = column.isNull(row) ? code : values[row];
+    }
+  }
+
+  private boolean encodePacked(Vector[] columns, List<NullAs> nulls, Keys out) {
+    int count = columns[0].size();
+    long[] words = out.words.extend(count);
+    Arrays.fill(words, 0, count, 0);
+    boolean outside = false;
+    for (int index = 0; index < columns.length; index++) {
+      KeyPart part = parts.get(index);
+      Vector column = columns[index];
+      long[] values = ordinalsOf(index, column);
+      int bits = packedBits(part);
+      long min = part.min();
+      long max = part.max();
+      long offset = firstValueCode(part) - min;
+      long nullCode = nullCode(nulls.get(index), max + offset);
+      for (int row = 0; row < count; row++) {
+        long code = nullCode;
+        if (!column.isNull(row)) {
+          code = values[row] + offset;
+          outside |= values[row] < min || values[row] > max;
+        }
+        words[row] = (words[row] << bits) | code;
+      }
+    }
+    for (int row = 0; row < count; row++) {
+      words[row] ^= Long.MIN_VALUE;
+    }
+    return !outside;
+  }
+
+  private void encodeWide(Vector[] columns, List<NullAs> nulls, Keys out) {
+    int count = columns[0].size();
+    if (columns.length == 1 && !hasMarker(0) && columns[0] instanceof BytesVector strings) {
+      out.bytes.append(strings, Selection.range(0, count));
+    } else {
+      concatenate(columns, nulls, out.bytes);
+    }
+    long[] words = out.words.extend(count);
+    for (int row = 0; row < count; row++) {
+      words[row] = out.word(row, 0);
+    }
+  }
+
+  private void concatenate(Vector[] columns, List<NullAs> nulls, BytesVector out) {
+    for (int index = 0; index < columns.length; index++) {
+      if (!(columns[index] instanceof BytesVector)) {
+        ordinalsOf(index, columns[index]);
+      }
+    }
+    for (int row = 0; row < columns[0].size(); row++) {
+      int start = out.allocate(0);
+      for (int index = 0; index < columns.length; index++) {
+        Vector column = columns[index];
+        if (column.isNull(row)) {
+          putByte((byte) nullCode(nulls.get(index), GREATEST_MARKER), out);
+          continue;
+        }
+        if (hasMarker(index)) {
+          putByte(VALUE_MARKER, out);
+        }
+        if (!(column instanceof BytesVector strings)) {
+          int at = out.allocate(Long.BYTES);
+          Keys.BIG_ENDIAN_LONG.set(out.data(), at, ordinals[index].get(row) ^ Long.MIN_VALUE);
+        } else if (index == columns.length - 1) {
+          int at = out.allocate(strings.length(row));
+          System.arraycopy(strings.data(), strings.start(row), out.data(), at, strings.length(row));
+        } else {
+          putTerminated(strings, row, out);
+        }
+      }
+      out.addSlice(start, out.allocate(0) - start);
+    }
+  }
+
+  private boolean hasMarker(int index) {
+    return index > 0 || parts.get(0).nullable();
+  }
+
+  private static void putByte(byte value, BytesVector out) {
+    int at = out.allocate(1);
+    out.data()[at] = value;
+  }
+
+  /** Ends the value with 00. Inside it, 00 becomes 01 01 and 01 becomes 01 02. */
+  private static void putTerminated(BytesVector strings, int row, BytesVector out) {
+    byte[] source = strings.data();
+    int from = strings.start(row);
+    int to = from + strings.length(row);
+    int escapes = 0;
+    for (int i = from; i < to; i++) {
+      escapes += (source[i] & 0xFE) == 0 ? 1 : 0;
+    }
+    int at = out.allocate(to - from + escapes + 1);
+    byte[] target = out.data();
+    for (int i = from; i < to; i++) {
+      if ((source[i] & 0xFE) == 0) {
+        target[at++] = 1;
+        target[at++] = (byte) (source[i] + 1);
+      } else {
+        target[at++] = source[i];
+      }
+    }
+    target[at] = 0;
+  }
+
+  private long[] ordinalsOf(int index, Vector column) {
+    ordinals[index].clear();
+    parts.get(index).kind().ordinals(column, ordinals[index]);
+    return ordinals[index].values();
+  }
+}

@@ -1,0 +1,207 @@
+package dev.gallop.core.key;
+
+import dev.gallop.core.vector.BytesVector;
+import dev.gallop.core.vector.LongVector;
+import dev.gallop.core.vector.Selection;
+import dev.gallop.core.vector.Vector;
+import java.io.Serializable;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/**
+ * Normalized keys in one of two forms. A narrow key is a signed {@code long}. A wide key is a string
+ * of unsigned bytes, with its first {@link #word} beside it so that most comparisons end there.
+ */
+public final class Keys implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** Bytes of a wide key in each word. The eighth byte tells how many are left. */
+  static final int WORD_BYTES = 7;
+
+  static final VarHandle BIG_ENDIAN_LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+  /** Steps taken one by one before galloping, since most targets are near. */
+  private static final int LINEAR_STEPS = 4;
+
+  final LongVector words = new LongVector();
+  final BytesVector bytes = new BytesVector();
+
+  /** How a sequence of keys is ordered. */
+  public enum Order {
+    UNSORTED,
+    ASCENDING,
+    STRICTLY_ASCENDING
+  }
+
+  public int size() {
+    return words.size();
+  }
+
+  public boolean isWide() {
+    return bytes.size() > 0;
+  }
+
+  /** The narrow keys, or the first words of wide ones. */
+  public long[] words() {
+    return words.values();
+  }
+
+  /** The storage, for writing to disk and reading back. */
+  public Vector[] vectors() {
+    return new Vector[] {words, bytes};
+  }
+
+  public Key get(int row) {
+    return new Key(this, row);
+  }
+
+  public long byteSize() {
+    return words.byteSize() + bytes.byteSize();
+  }
+
+  public void clear() {
+    words.clear();
+    bytes.clear();
+  }
+
+  public void append(Keys source, Selection rows) {
+    words.append(source.words, rows);
+    if (source.isWide()) {
+      bytes.append(source.bytes, rows);
+    }
+  }
+
+  public int compare(int row, Keys other, int otherRow) {
+    long word = words.get(row);
+    int order = Long.compare(word, other.words.get(otherRow));
+    if (order != 0 || !isWide() || isLastWord(word)) {
+      return order;
+    }
+    return bytes.compare(row, other.bytes, otherRow);
+  }
+
+  /** The first row in a sorted range whose key is not less than the target, or {@code to}. */
+  public int lowerBound(int from, int to, Key target) {
+    return gallop(from, to, target.keys(), target.row(), 0);
+  }
+
+  /** The first row in a sorted range whose key is greater than the target, or {@code to}. */
+  public int upperBound(int from, int to, Key target) {
+    return gallop(from, to, target.keys(), target.row(), 1);
+  }
+
+  /** The row, of at least one, that has the least key. */
+  public int least(Selection rows) {
+    return extreme(rows, -1);
+  }
+
+  /** The row, of at least one, that has the greatest key. */
+  public int greatest(Selection rows) {
+    return extreme(rows, 1);
+  }
+
+  private int extreme(Selection rows, int sign) {
+    int best = rows.get(0);
+    for (int i = 1; i < rows.count(); i++) {
+      if (Integer.signum(compare(rows.get(i), this, best)) == sign) {
+        best = rows.get(i);
+      }
+    }
+    return best;
+  }
+
+  public Order order() {
+    int size = size();
+    int row = 1;
+    boolean strict;
+    if (isWide()) {
+      while (row < size && compare(row - 1, this, row) < 0) {
+        row++;
+      }
+      strict = row >= size;
+      while (row < size && compare(row - 1, this, row) <= 0) {
+        row++;
+      }
+    } else {
+      row = endOfStrictRun(words(), size);
+      strict = row >= size;
+      row = strict ? size : endOfRun(words(), row - 1, size);
+    }
+    return row < size ? Order.UNSORTED : strict ? Order.STRICTLY_ASCENDING : Order.ASCENDING;
+  }
+
+  private static int endOfStrictRun(long[] words, int to) {
+    for (int row = 1; row < to; row++) {
+      if (words[row - 1] >= words[row]) {
+        return row;
+      }
+    }
+    return to;
+  }
+
+  /** Where the ascending run that starts at {@code from} ends. */
+  static int endOfRun(long[] words, int from, int to) {
+    for (int row = from + 1; row < to; row++) {
+      if (words[row - 1] > words[row]) {
+        return row;
+      }
+    }
+    return to;
+  }
+
+  /** The part of a wide key that starts at {@code offset}, as a signed long in the same order. */
+  long word(int row, int offset) {
+    byte[] data = bytes.data();
+    int start = bytes.start(row) + offset;
+    int left = bytes.length(row) - offset;
+    long word = 0;
+    if (left > WORD_BYTES) {
+      word = ((long) BIG_ENDIAN_LONG.get(data, start) & ~0xFFL) | (WORD_BYTES + 1);
+    } else {
+      for (int i = 0; i < left; i++) {
+        word |= (data[start + i] & 0xFFL) << (Byte.SIZE * (WORD_BYTES - i));
+      }
+      word |= left;
+    }
+    return word ^ Long.MIN_VALUE;
+  }
+
+  /** One if {@code a < b}, else zero, with no branch: the sign of the difference, corrected for overflow. */
+  public static int isLess(long a, long b) {
+    long difference = a - b;
+    return (int) ((difference ^ ((a ^ b) & (difference ^ a))) >>> 63);
+  }
+
+  static boolean isLastWord(long word) {
+    return (word & 0xFF) <= WORD_BYTES;
+  }
+
+  /** The first row that compares to the target as {@code least} or more. */
+  private int gallop(int from, int to, Keys target, int targetRow, int least) {
+    int low = from;
+    int high = to;
+    int step = 1;
+    for (int probes = 1; step <= high - low; probes++) {
+      int probe = low + step - 1;
+      if (compare(probe, target, targetRow) >= least) {
+        high = probe;
+        break;
+      }
+      low = probe + 1;
+      if (probes >= LINEAR_STEPS) {
+        step *= 2;
+      }
+    }
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (compare(middle, target, targetRow) >= least) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
+  }
+}

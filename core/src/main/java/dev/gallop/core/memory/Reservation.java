@@ -1,0 +1,36 @@
+package dev.gallop.core.memory;
+
+/** One owner's share of a task's memory. */
+public final class Reservation implements AutoCloseable {
+  private final Workspace workspace;
+  private long held;
+
+  public Reservation(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  public long held() {
+    return held;
+  }
+
+  /** Makes the share cover {@code bytes}, or leaves it as it is and returns false. */
+  public boolean tryCover(long bytes) {
+    if (bytes > held) {
+      if (!workspace.tryReserve(bytes - held)) {
+        return false;
+      }
+      held = bytes;
+    } else if (bytes < held / 2) {
+      // Small changes are not worth a call to the memory manager.
+      workspace.release(held - bytes);
+      held = bytes;
+    }
+    return true;
+  }
+
+  @Override
+  public void close() {
+    workspace.release(held);
+    held = 0;
+  }
+}

@@ -1,0 +1,159 @@
+package dev.gallop.core.vector;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/** Values of any length, as slices of one array. Slices may overlap and leave holes. */
+public final class BytesVector extends Vector {
+  private static final long serialVersionUID = 1L;
+
+  private byte[] data = new byte[0];
+  private int used;
+  private int[] starts = new int[0];
+  private int[] lengths = new int[0];
+
+  @Override
+  public Layout layout() {
+    return Layout.BYTES;
+  }
+
+  /** The array that {@link #start} and {@link #length} refer to. */
+  public byte[] data() {
+    return dictionary() instanceof BytesVector entries ? entries.data : data;
+  }
+
+  public int start(int row) {
+    return dictionary() instanceof BytesVector entries ? entries.starts[ids()[row]] : starts[row];
+  }
+
+  public int length(int row) {
+    return dictionary() instanceof BytesVector entries ? entries.lengths[ids()[row]] : lengths[row];
+  }
+
+  public byte[] copyOf(int row) {
+    int start = start(row);
+    return Arrays.copyOfRange(data(), start, start + length(row));
+  }
+
+  /** Compares as unsigned bytes. */
+  public int compare(int row, BytesVector other, int otherRow) {
+    int start = start(row);
+    int otherStart = other.start(otherRow);
+    return Arrays.compareUnsigned(
+        data(),
+        start,
+        start + length(row),
+        other.data(),
+        otherStart,
+        otherStart + other.length(otherRow));
+  }
+
+  public void add(byte[] value) {
+    add(value, 0, value.length);
+  }
+
+  public void add(byte[] source, int offset, int length) {
+    int start = allocate(length);
+    System.arraycopy(source, offset, data, start, length);
+    addSlice(start, length);
+  }
+
+  /** Makes room in {@link #data} for the caller to fill, and returns where it starts. */
+  public int allocate(int bytes) {
+    flatten();
+    int start = used;
+    used = Math.addExact(used, bytes);
+    if (data.length < used) {
+      data = Arrays.copyOf(data, capacityFor(data.length, used));
+    }
+    return start;
+  }
+
+  /** Adds a row made of bytes that were allocated before. */
+  public void addSlice(int start, int length) {
+    int row = extend(1);
+    starts[row] = start;
+    lengths[row] = length;
+  }
+
+  @Override
+  public void clear() {
+    super.clear();
+    used = 0;
+  }
+
+  @Override
+  void appendValues(Vector source, Selection rows) {
+    BytesVector input = (BytesVector) source;
+    int first = extend(rows.count);
+    gatherInts(input.starts, rows, starts, first);
+    gatherInts(input.lengths, rows, lengths, first);
+    long total = 0;
+    int low = Integer.MAX_VALUE;
+    int high = 0;
+    for (int row = first; row < size; row++) {
+      total += lengths[row];
+      low = Math.min(low, starts[row]);
+      high = Math.max(high, starts[row] + lengths[row]);
+    }
+    if (low <= high && high - low <= 2 * total) {
+      // One copy is quicker than many, and a repeated row then costs no more bytes.
+      int start = allocate(high - low);
+      System.arraycopy(input.data, low, data, start, high - low);
+      for (int row = first; row < size; row++) {
+        starts[row] += start - low;
+      }
+    } else {
+      int start = allocate((int) total);
+      for (int row = first; row < size; row++) {
+        System.arraycopy(input.data, starts[row], data, start, lengths[row]);
+        starts[row] = start;
+        start += lengths[row];
+      }
+    }
+  }
+
+  @Override
+  void padValues(int count) {
+    int first = extend(count);
+    Arrays.fill(starts, first, size, 0);
+    Arrays.fill(lengths, first, size, 0);
+  }
+
+  @Override
+  void spreadValues(int start, int end, boolean[] gaps, int count) {
+    spreadInts(starts, start, end, gaps, count);
+    spreadInts(lengths, start, end, gaps, count);
+  }
+
+  @Override
+  long valueBytes() {
+    return used + 2L * size * Integer.BYTES;
+  }
+
+  @Override
+  void writeValues(ByteBuffer out) {
+    out.putInt(used).put(data, 0, used);
+    out.asIntBuffer().put(starts, 0, size).put(lengths, 0, size);
+    out.position(out.position() + 2 * size * Integer.BYTES);
+  }
+
+  @Override
+  void readValues(ByteBuffer in, int count) {
+    allocate(in.getInt());
+    in.get(data, 0, used);
+    extend(count);
+    in.asIntBuffer().get(starts, 0, count).get(lengths, 0, count);
+    in.position(in.position() + 2 * count * Integer.BYTES);
+  }
+
+  private int extend(int count) {
+    int first = size;
+    size += count;
+    if (starts.length < size) {
+      starts = grow(starts, size);
+      lengths = grow(lengths, size);
+    }
+    return first;
+  }
+}

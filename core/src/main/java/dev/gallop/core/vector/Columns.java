@@ -1,0 +1,12 @@
+package dev.gallop.core.vector;
+
+/** Payload on demand: nothing is decoded, computed or copied until a row of it is asked for. */
+@FunctionalInterface
+public interface Columns {
+  /** Appends the selected rows of a column to {@code out}. Rows may repeat, in any order. */
+  void gather(int column, Selection rows, Vector out);
+
+  static Columns of(Vector[] vectors) {
+    return (column, rows, out) -> out.append(vectors[column], rows);
+  }
+}

@@ -1,0 +1,87 @@
+package dev.gallop.core.vector;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/** Values of 64 bits. */
+public final class LongVector extends Vector {
+  private static final long serialVersionUID = 1L;
+
+  private long[] values = new long[0];
+
+  @Override
+  public Layout layout() {
+    return Layout.LONG;
+  }
+
+  public long get(int row) {
+    return dictionary() instanceof LongVector entries ? entries.values[ids()[row]] : values[row];
+  }
+
+  /** Flattens, and returns the backing array. */
+  public long[] values() {
+    flatten();
+    return values;
+  }
+
+  /** Adds rows that the caller then writes at the end of the returned array. */
+  public long[] extend(int count) {
+    flatten();
+    size += count;
+    if (values.length < size) {
+      values = Arrays.copyOf(values, capacityFor(values.length, size));
+    }
+    return values;
+  }
+
+  public void add(long value) {
+    long[] target = extend(1);
+    target[size - 1] = value;
+  }
+
+  @Override
+  void appendValues(Vector source, Selection selection) {
+    int start = size;
+    int[] rows = selection.rows;
+    int from = selection.from;
+    int count = selection.count;
+    long[] input = ((LongVector) source).values;
+    long[] target = extend(count);
+    if (rows == null) {
+      System.arraycopy(input, from, target, start, count);
+    } else {
+      for (int i = 0; i < count; i++) {
+        target[start + i] = input[rows[from + i]];
+      }
+    }
+  }
+
+  @Override
+  void padValues(int count) {
+    extend(count);
+  }
+
+  @Override
+  void spreadValues(int start, int end, boolean[] gaps, int count) {
+    for (int i = count - 1; i >= 0; i--) {
+      values[start + i] = gaps[i] ? 0 : values[--end];
+    }
+  }
+
+  @Override
+  long valueBytes() {
+    return (long) size * Long.BYTES;
+  }
+
+  @Override
+  void writeValues(ByteBuffer out) {
+    out.asLongBuffer().put(values, 0, size);
+    out.position(out.position() + size * Long.BYTES);
+  }
+
+  @Override
+  void readValues(ByteBuffer in, int count) {
+    in.asLongBuffer().get(extend(count), 0, count);
+    in.position(in.position() + count * Long.BYTES);
+  }
+}

@@ -1,0 +1,234 @@
+package dev.gallop.core.vector;
+
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A growable column. It holds either values or, while everything in it came from one dictionary,
+ * only their ids. The slot of a null row holds some readable value that means nothing.
+ */
+public abstract sealed class Vector implements Serializable
+    permits IntVector, LongVector, BytesVector {
+  private static final long serialVersionUID = 1L;
+
+  int size;
+  private boolean hasNulls;
+  private boolean[] nulls = new boolean[0];
+  private int[] ids = new int[0];
+  private @Nullable Vector dictionary;
+
+  public abstract Layout layout();
+
+  public final int size() {
+    return size;
+  }
+
+  /** False only if no row is null. */
+  public final boolean mayHaveNulls() {
+    return hasNulls;
+  }
+
+  public final boolean isNull(int row) {
+    return hasNulls && row < nulls.length && nulls[row];
+  }
+
+  /** What {@link #ids} point into, or null if this vector holds its values itself. */
+  public final @Nullable Vector dictionary() {
+    return dictionary;
+  }
+
+  public final int[] ids() {
+    return ids;
+  }
+
+  public void clear() {
+    if (hasNulls) {
+      Arrays.fill(nulls, 0, Math.min(size, nulls.length), false);
+    }
+    size = 0;
+    hasNulls = false;
+    dictionary = null;
+  }
+
+  public final void append(Vector source, Selection rows) {
+    int start = size;
+    Vector encoding = source.dictionary;
+    if (encoding == null) {
+      flatten();
+      appendValues(source, rows);
+    } else if (layout() == Layout.BYTES && canHoldIds(encoding)) {
+      gatherInts(source.ids, rows, extendIds(encoding, rows.count), start);
+    } else if (rows.rows == null) {
+      flatten();
+      appendValues(encoding, Selection.of(source.ids, rows.from, rows.count));
+    } else {
+      flatten();
+      ids = grow(ids, rows.count);
+      gatherInts(source.ids, rows, ids, 0);
+      appendValues(encoding, Selection.of(ids, 0, rows.count));
+    }
+    copyNulls(source, rows, start);
+  }
+
+  /** Makes rows null where they are null in a vector of the same size and any layout. */
+  public final void copyNulls(Vector source) {
+    copyNulls(source, Selection.range(0, size), 0);
+  }
+
+  private void copyNulls(Vector source, Selection rows, int start) {
+    if (source.hasNulls) {
+      boolean[] flags = nullFlags();
+      for (int i = 0; i < rows.count; i++) {
+        flags[start + i] = source.isNull(rows.get(i));
+      }
+    }
+  }
+
+  /** Whether {@link #extendIds} may be called with this dictionary. */
+  public final boolean canHoldIds(Vector encoding) {
+    return size == 0 || dictionary == encoding;
+  }
+
+  /**
+   * Adds rows whose ids the caller then writes at the end of the returned array. The dictionary has
+   * no nulls, at least one entry, and never changes.
+   */
+  public final int[] extendIds(Vector encoding, int count) {
+    assert canHoldIds(encoding) && encoding.size > 0;
+    dictionary = encoding;
+    size += count;
+    ids = grow(ids, size);
+    return ids;
+  }
+
+  /** Replaces ids by their values. */
+  public final void flatten() {
+    Vector encoding = dictionary;
+    if (encoding != null) {
+      int count = size;
+      dictionary = null;
+      size = 0;
+      appendValues(encoding, Selection.of(ids, 0, count));
+    }
+  }
+
+  public final void appendNulls(int count) {
+    int start = size;
+    pad(count);
+    Arrays.fill(nullFlags(), start, size, true);
+  }
+
+  /**
+   * Inserts a null wherever {@code gaps} says so, among the rows from {@code start} on, which then
+   * number {@code count}.
+   */
+  public final void spread(int start, boolean[] gaps, int count) {
+    int end = size;
+    pad(start + count - end);
+    if (dictionary != null) {
+      spreadInts(ids, start, end, gaps, count);
+    } else {
+      spreadValues(start, end, gaps, count);
+    }
+    boolean[] flags = nullFlags();
+    for (int i = count - 1; i >= 0; i--) {
+      flags[start + i] = gaps[i] || flags[--end];
+    }
+  }
+
+  /** The bytes that the rows take, a shared dictionary aside. */
+  public final long byteSize() {
+    return dictionary != null ? (long) size * Integer.BYTES : valueBytes();
+  }
+
+  /** Flattens, and returns how many bytes {@link #write} then needs at most. */
+  public final int prepareWrite() {
+    flatten();
+    return Math.toIntExact(2 * Integer.BYTES + 1 + size + valueBytes());
+  }
+
+  public final void write(ByteBuffer out) {
+    assert dictionary == null;
+    out.putInt(size).put((byte) (hasNulls ? 1 : 0));
+    writeValues(out);
+    if (hasNulls) {
+      for (int row = 0; row < size; row++) {
+        out.put((byte) (isNull(row) ? 1 : 0));
+      }
+    }
+  }
+
+  /** Replaces the content by what {@link #write} wrote. */
+  public final void read(ByteBuffer in) {
+    clear();
+    int count = in.getInt();
+    boolean withNulls = in.get() != 0;
+    readValues(in, count);
+    if (withNulls) {
+      boolean[] flags = nullFlags();
+      for (int row = 0; row < count; row++) {
+        flags[row] = in.get() != 0;
+      }
+    }
+  }
+
+  /** Appends from a flat vector of the same layout to this flat vector, ignoring nulls. */
+  abstract void appendValues(Vector source, Selection rows);
+
+  abstract void padValues(int count);
+
+  abstract void spreadValues(int start, int end, boolean[] gaps, int count);
+
+  abstract long valueBytes();
+
+  abstract void writeValues(ByteBuffer out);
+
+  abstract void readValues(ByteBuffer in, int count);
+
+  private void pad(int count) {
+    Vector encoding = dictionary;
+    if (encoding != null) {
+      int start = size;
+      Arrays.fill(extendIds(encoding, count), start, size, 0);
+    } else {
+      padValues(count);
+    }
+  }
+
+  private boolean[] nullFlags() {
+    hasNulls = true;
+    if (nulls.length < size) {
+      nulls = Arrays.copyOf(nulls, capacityFor(nulls.length, size));
+    }
+    return nulls;
+  }
+
+  static int capacityFor(int current, int needed) {
+    return (int) Math.max(needed, Math.min(2L * current, Integer.MAX_VALUE - 8));
+  }
+
+  static int[] grow(int[] array, int needed) {
+    return array.length >= needed ? array : Arrays.copyOf(array, capacityFor(array.length, needed));
+  }
+
+  static void gatherInts(int[] source, Selection selection, int[] target, int offset) {
+    int[] rows = selection.rows;
+    int from = selection.from;
+    int count = selection.count;
+    if (rows == null) {
+      System.arraycopy(source, from, target, offset, count);
+    } else {
+      for (int i = 0; i < count; i++) {
+        target[offset + i] = source[rows[from + i]];
+      }
+    }
+  }
+
+  static void spreadInts(int[] values, int start, int end, boolean[] gaps, int count) {
+    for (int i = count - 1; i >= 0; i--) {
+      values[start + i] = gaps[i] ? 0 : values[--end];
+    }
+  }
+}

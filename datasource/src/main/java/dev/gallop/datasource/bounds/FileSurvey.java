@@ -1,0 +1,63 @@
+package dev.gallop.datasource.bounds;
+
+import dev.gallop.datasource.file.ColumnSource;
+import dev.gallop.datasource.file.OpenFile;
+import dev.gallop.datasource.file.ParquetTable.ListedFile;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.parquet.column.EncodingStats;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+
+/**
+ * What the planner keeps of a file's footer.
+ *
+ * @param sparkColumns the columns that only Spark's reader can read from this file
+ * @param bytes the uncompressed size of the columns that are read
+ * @param pages the data pages of the columns that Gallop decodes; a chunk whose footer does not
+ *     count them counts as one
+ */
+public record FileSurvey(
+    ListedFile listed,
+    long fingerprint,
+    List<Long> rowGroupRows,
+    List<Integer> sparkColumns,
+    long bytes,
+    long pages,
+    ZoneMap zones) {
+
+  static FileSurvey of(OpenFile file, ZoneMap zones) {
+    List<BlockMetaData> groups = file.footer().rowGroups();
+    List<Integer> sparkColumns = new ArrayList<>();
+    long pages = 0;
+    for (int column = 0; column < file.sources().size(); column++) {
+      ColumnSource source = file.sources().get(column);
+      if (source instanceof ColumnSource.BySpark) {
+        sparkColumns.add(column);
+      } else if (source instanceof ColumnSource.Decoded decoded) {
+        for (int group = 0; group < groups.size(); group++) {
+          EncodingStats counts = file.chunk(group, decoded).getEncodingStats();
+          pages +=
+              counts == null
+                  ? 1
+                  : counts.getDataEncodings().stream().mapToLong(counts::getNumDataPagesEncodedAs).sum();
+        }
+      }
+    }
+    return new FileSurvey(
+        file.listed(),
+        file.footer().fingerprint(),
+        groups.stream().map(BlockMetaData::getRowCount).toList(),
+        sparkColumns,
+        groups.stream().mapToLong(file.table()::storedBytes).sum(),
+        pages,
+        zones);
+  }
+
+  public long rows() {
+    return rowGroupRows.stream().mapToLong(Long::longValue).sum();
+  }
+
+  FileSurvey withZones(ZoneMap newZones) {
+    return new FileSurvey(listed, fingerprint, rowGroupRows, sparkColumns, bytes, pages, newZones);
+  }
+}

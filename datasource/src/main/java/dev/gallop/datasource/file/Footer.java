@@ -1,0 +1,64 @@
+package dev.gallop.datasource.file;
+
+import dev.gallop.datasource.page.FileInput;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
+import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file's metadata. Statistics that the format or a known writer bug makes unreliable are already
+ * gone from it.
+ *
+ * @param fingerprint tells a replaced file from the old one where length and time cannot
+ */
+public record Footer(ParquetMetadata metadata, long fingerprint) {
+  private static final int TAIL_BYTES = Integer.BYTES + ParquetFileWriter.MAGIC.length;
+
+  public static Footer read(FileInput input) throws IOException {
+    byte[] tail = input.read(input.length() - TAIL_BYTES, TAIL_BYTES);
+    if (!Arrays.equals(Arrays.copyOfRange(tail, Integer.BYTES, TAIL_BYTES), ParquetFileWriter.MAGIC)) {
+      throw new IOException("it does not end as a Parquet file does: truncated, or encrypted");
+    }
+    int size = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt();
+    byte[] bytes = input.read(input.length() - TAIL_BYTES - size, size);
+    CRC32 crc = new CRC32();
+    crc.update(bytes);
+    ParquetMetadata metadata =
+        new ParquetMetadataConverter()
+            .readParquetMetadata(new ByteArrayInputStream(bytes), ParquetMetadataConverter.NO_FILTER);
+    return new Footer(metadata, (long) size << Integer.SIZE | crc.getValue());
+  }
+
+  public MessageType schema() {
+    return metadata.getFileMetaData().getSchema();
+  }
+
+  public List<BlockMetaData> rowGroups() {
+    return metadata.getBlocks();
+  }
+
+  @Nullable String property(String key) {
+    return metadata.getFileMetaData().getKeyValueMetaData().get(key);
+  }
+
+  public static @Nullable ColumnChunkMetaData chunk(BlockMetaData rowGroup, ColumnPath path) {
+    for (ColumnChunkMetaData chunk : rowGroup.getColumns()) {
+      if (chunk.getPath().equals(path)) {
+        return chunk;
+      }
+    }
+    return null;
+  }
+}

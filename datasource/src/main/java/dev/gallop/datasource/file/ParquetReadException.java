@@ -1,0 +1,35 @@
+package dev.gallop.datasource.file;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** A file could not be read. The message names it. */
+public final class ParquetReadException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public ParquetReadException(DataFile file, String reason) {
+    super("Cannot read " + file.path() + ": " + reason);
+  }
+
+  private ParquetReadException(DataFile file, String reason, Exception cause) {
+    this(file, reason);
+    initCause(cause);
+  }
+
+  /** Reading that may fail. */
+  @FunctionalInterface
+  public interface Action<T extends @Nullable Object> {
+    T run() throws IOException;
+  }
+
+  /** Runs an action, and adds the file's name to any failure. */
+  public static <T extends @Nullable Object> T reading(DataFile file, Action<T> action) {
+    try {
+      return action.run();
+    } catch (ParquetReadException e) {
+      throw e;
+    } catch (Exception e) {
+      throw new ParquetReadException(file, String.valueOf(e.getMessage()), e);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.gallop.datasource.file;
+
+import dev.gallop.core.vector.Vector;
+import dev.gallop.datasource.sql.FieldWriter;
+import dev.gallop.datasource.sql.Scala;
+import dev.gallop.datasource.sql.ValueType;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
+import org.apache.spark.sql.execution.datasources.PartitionDirectory;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** A plain Parquet table, whichever way Spark's plan refers to it. Equal tables have equal rows. */
+public record ParquetTable(FileIndex index, StructType dataSchema, Map<String, String> options) {
+  /** A file, with a vector of one row for each of the table's partition columns. */
+  public record ListedFile(DataFile file, List<Vector> partitionValues) implements Serializable {}
+
+  public StructType partitionSchema() {
+    return index.partitionSchema();
+  }
+
+  /** The files of the directories that pass the filters, in the order of their paths. */
+  public List<ListedFile> list(List<Expression> partitionFilters) {
+    List<ListedFile> files = new ArrayList<>();
+    for (PartitionDirectory directory :
+        Scala.<PartitionDirectory>list(
+            index.listFiles(Scala.seq(partitionFilters), Scala.seq(List.of())))) {
+      List<Vector> values = toVectors(directory.values());
+      for (FileStatusWithMetadata status : Scala.<FileStatusWithMetadata>list(directory.files())) {
+        // Spark makes no split of an empty file, and so never notices that it is not Parquet.
+        if (status.getLen() > 0) {
+          DataFile file =
+              new DataFile(status.getPath().toUri(), status.getLen(), status.getModificationTime());
+          files.add(new ListedFile(file, values));
+        }
+      }
+    }
+    files.sort(Comparator.comparing(listed -> listed.file().uri()));
+    return files;
+  }
+
+  private List<Vector> toVectors(InternalRow row) {
+    List<Vector> vectors = new ArrayList<>();
+    for (StructField field : partitionSchema().fields()) {
+      DataType type = field.dataType();
+      Vector vector = ValueType.of(type).layout().newVector();
+      new FieldWriter(vectors.size(), type).write(row, vector);
+      vectors.add(vector);
+    }
+    return vectors;
+  }
+}

@@ -1,0 +1,121 @@
+package dev.gallop.datasource.file;
+
+import dev.gallop.core.memory.Workspace;
+import dev.gallop.core.vector.Vector;
+import dev.gallop.datasource.page.ColumnReader;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Reads any rows of any of a table's columns from one row group. Failures name the file. */
+public final class RowGroupReader implements AutoCloseable {
+  private final OpenFile file;
+  private final int rowGroup;
+  private final @Nullable Workspace workspace;
+  private final @Nullable ColumnReader[] readers;
+  private @Nullable SparkRows sparkRows;
+
+  /** Without a workspace it can only be read from front to back, with no pause. */
+  public RowGroupReader(OpenFile file, int rowGroup, @Nullable Workspace workspace) {
+    this.file = file;
+    this.rowGroup = rowGroup;
+    this.workspace = workspace;
+    this.readers = new ColumnReader[file.sources().size()];
+  }
+
+  public OpenFile file() {
+    return file;
+  }
+
+  /**
+   * Reads rows of a column into the empty vector that {@code targets} gives for it. Spark's reader
+   * yields all of its columns at once, so then {@code targets} is asked for the others too.
+   */
+  public void read(int column, long firstRow, int count, IntFunction<Vector> targets) {
+    ParquetReadException.reading(
+        file.file(),
+        () -> {
+          ColumnSource source = file.sources().get(column);
+          if (source instanceof ColumnSource.Decoded decoded) {
+            reader(column, decoded).read(firstRow, count, targets.apply(column));
+          } else if (source instanceof ColumnSource.Partition partition) {
+            repeat(file.listed().partitionValues().get(partition.index()), count, targets.apply(column));
+          } else if (source instanceof ColumnSource.Missing) {
+            targets.apply(column).appendNulls(count);
+          } else {
+            readBySpark(firstRow, count, targets);
+          }
+          return this;
+        });
+  }
+
+  public long heldBytes() {
+    long bytes = 0;
+    for (ColumnReader reader : readers) {
+      bytes += reader == null ? 0 : reader.heldBytes();
+    }
+    return bytes;
+  }
+
+  /** Whether Spark's reader is open, and so holds the whole row group of its columns. */
+  public boolean holdsSparkReader() {
+    return sparkRows != null && sparkRows.isStreaming();
+  }
+
+  /** Frees buffers and readers. A later read opens them again. */
+  public void pause() {
+    Arrays.fill(readers, null);
+    withSparkRows(SparkRows::pause);
+  }
+
+  @Override
+  public void close() {
+    Arrays.fill(readers, null);
+    withSparkRows(SparkRows::close);
+  }
+
+  private interface SparkRowsAction {
+    void run(SparkRows rows) throws IOException;
+  }
+
+  private void withSparkRows(SparkRowsAction action) {
+    SparkRows rows = sparkRows;
+    if (rows != null) {
+      ParquetReadException.reading(
+          file.file(),
+          () -> {
+            action.run(rows);
+            return rows;
+          });
+    }
+  }
+
+  private ColumnReader reader(int column, ColumnSource.Decoded source) throws IOException {
+    ColumnReader reader = readers[column];
+    if (reader == null) {
+      reader = new ColumnReader(file.input(), file.chunk(rowGroup, source), source.conversion());
+      readers[column] = reader;
+    }
+    return reader;
+  }
+
+  private void readBySpark(long firstRow, int count, IntFunction<Vector> targets)
+      throws IOException {
+    if (sparkRows == null) {
+      sparkRows = new SparkRows(file, rowGroup, workspace);
+    }
+    List<Integer> columns = Objects.requireNonNull(file.table().sparkReader()).columns();
+    sparkRows.read(firstRow, count, columns.stream().map(targets::apply).toArray(Vector[]::new));
+  }
+
+  private static void repeat(Vector value, int count, Vector out) {
+    if (value.isNull(0)) {
+      out.appendNulls(count);
+    } else {
+      Arrays.fill(out.extendIds(value, count), 0, count, 0);
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package dev.gallop.datasource.file;
+
+import dev.gallop.datasource.page.FileInput;
+import dev.gallop.datasource.page.ReadCounters;
+import dev.gallop.datasource.sql.Scala;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.FileFormat$;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.Function1;
+import scala.collection.Iterator;
+
+/** Everything that a task needs to read some columns of a table's files. */
+public final class TableReader implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** A column, and its place in the partition schema, or -1 if the files hold it. */
+  public record Column(StructField field, int partitionIndex) implements Serializable {}
+
+  /** Spark's reader for some of the columns. Its rows hold them in the order given. */
+  record SparkReader(List<Integer> columns, Function1<PartitionedFile, Iterator<InternalRow>> open)
+      implements Serializable {}
+
+  private final List<Column> columns;
+  private final ReadOptions options;
+  private final SharedConfiguration configuration;
+  private final @Nullable SparkReader sparkReader;
+
+  private TableReader(
+      List<Column> columns,
+      ReadOptions options,
+      SharedConfiguration configuration,
+      @Nullable SparkReader sparkReader) {
+    this.columns = columns;
+    this.options = options;
+    this.configuration = configuration;
+    this.sparkReader = sparkReader;
+  }
+
+  /** A reader that can read footers, and the columns that Gallop decodes itself. */
+  public static TableReader of(SparkSession session, ParquetTable table, List<Column> columns) {
+    Configuration configuration =
+        session.sessionState().newHadoopConfWithOptions(Scala.map(table.options()));
+    ReadOptions options = ReadOptions.of(session.sessionState().conf(), table.options());
+    return new TableReader(columns, options, new SharedConfiguration(configuration), null);
+  }
+
+  /** A reader that can also read these columns where they are {@link ColumnSource.BySpark}. */
+  public TableReader withSparkReader(
+      SparkSession session, ParquetTable table, Collection<Integer> wanted) {
+    if (wanted.isEmpty()) {
+      return this;
+    }
+    List<Integer> ordered = wanted.stream().distinct().sorted().toList();
+    StructField[] fields =
+        ordered.stream().map(column -> columns.get(column).field()).toArray(StructField[]::new);
+    Map<String, String> readerOptions = new HashMap<>(table.options());
+    readerOptions.put(FileFormat$.MODULE$.OPTION_RETURNING_BATCH(), "false");
+    var open =
+        new ParquetFileFormat()
+            .buildReaderWithPartitionValues(
+                session,
+                table.dataSchema(),
+                new StructType(),
+                new StructType(fields),
+                Scala.seq(List.of()),
+                Scala.map(readerOptions),
+                new Configuration(configuration.get()));
+    return new TableReader(columns, options, configuration, new SparkReader(ordered, open));
+  }
+
+  /** Must be called before this reader is sent to tasks. */
+  public void share(SparkContext context) {
+    configuration.share(context);
+  }
+
+  public List<Column> columns() {
+    return columns;
+  }
+
+  public List<DataType> types() {
+    return columns.stream().map(column -> column.field().dataType()).toList();
+  }
+
+  public ReadOptions options() {
+    return options;
+  }
+
+  public FileInput open(DataFile file, ReadCounters counters) throws IOException {
+    return new FileInput(file.path(), file.length(), configuration.get(), counters);
+  }
+
+  /** Where a file has each of the columns. */
+  public List<ColumnSource> resolve(Footer footer) {
+    ColumnResolver resolver = new ColumnResolver(footer, options);
+    List<ColumnSource> sources = new ArrayList<>();
+    for (Column column : columns) {
+      sources.add(
+          column.partitionIndex() >= 0
+              ? new ColumnSource.Partition(column.partitionIndex())
+              : resolver.resolve(column.field()));
+    }
+    return sources;
+  }
+
+  /** The uncompressed bytes that the columns take in a row group. */
+  public long storedBytes(BlockMetaData rowGroup) {
+    return rowGroup.getColumns().stream()
+        .filter(chunk -> isRead(chunk.getPath().toArray()[0]))
+        .mapToLong(chunk -> chunk.getTotalUncompressedSize())
+        .sum();
+  }
+
+  private boolean isRead(String name) {
+    return columns.stream().anyMatch(column -> column.field().name().equalsIgnoreCase(name));
+  }
+
+  public boolean usesSparkReader() {
+    return sparkReader != null;
+  }
+
+  @Nullable SparkReader sparkReader() {
+    return sparkReader;
+  }
+}

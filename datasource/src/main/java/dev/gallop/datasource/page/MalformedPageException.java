@@ -1,0 +1,18 @@
+package dev.gallop.datasource.page;
+
+/** Bytes that break the Parquet format. A caller adds the file's name. */
+final class MalformedPageException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  MalformedPageException(String message) {
+    super(message);
+  }
+
+  /** Fails with the offending value unless it lies in {@code 0..max}. */
+  static int checkRange(long value, long max, String what) {
+    if (value < 0 || value > Math.min(max, Integer.MAX_VALUE)) {
+      throw new MalformedPageException(what + " is " + value + ", outside 0.." + max);
+    }
+    return (int) value;
+  }
+}

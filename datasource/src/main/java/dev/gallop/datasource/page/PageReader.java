@@ -1,0 +1,184 @@
+package dev.gallop.datasource.page;
+
+import static dev.gallop.datasource.page.MalformedPageException.checkRange;
+
+import dev.gallop.core.vector.LongVector;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.OffsetIndex;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageLocation;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Util;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+
+/**
+ * Finds, verifies and decompresses the pages of a flat column chunk, in any order. Without an offset
+ * index it walks the page headers, and remembers what it passed.
+ */
+final class PageReader {
+  /** A page may be this large whatever the footer says of its chunk. */
+  private static final int ORDINARY_PAGE_BYTES = 64 << 20;
+
+  /** A page's header and uncompressed bytes, which are valid until the next page is read. */
+  record Page(PageHeader header, PageBytes bytes, long firstRow, int rows) {
+    Page copy() {
+      int size = bytes.remaining();
+      byte[] own = Arrays.copyOf(bytes.array, size + PageBytes.SLACK);
+      return new Page(header, new PageBytes(own, 0, size), firstRow, rows);
+    }
+  }
+
+  private record Located(PageHeader header, long body) {
+    long end() {
+      return body + header.compressed_page_size;
+    }
+  }
+
+  private final FileInput input;
+  private final ColumnChunkMetaData chunk;
+  private final ChunkWindow window;
+  private final CRC32 crc = new CRC32();
+  private boolean lookedForChecksumFile;
+  private byte[] uncompressed = new byte[0];
+
+  /** The known data pages. Both have one more entry, for what follows the last of them. */
+  private final LongVector offsets = new LongVector();
+
+  private final LongVector firstRows = new LongVector();
+  private final boolean indexed;
+
+  PageReader(FileInput input, ColumnChunkMetaData chunk) throws IOException {
+    this.input = input;
+    this.chunk = chunk;
+    this.window = new ChunkWindow(input, chunk.getStartingPos() + chunk.getTotalSize());
+    OffsetIndex index = PageIndexes.offsets(input, chunk);
+    this.indexed = index != null;
+    if (index == null) {
+      offsets.add(chunk.getStartingPos());
+      firstRows.add(0);
+    } else {
+      List<PageLocation> pages = index.page_locations;
+      for (PageLocation page : pages) {
+        offsets.add(page.offset);
+        firstRows.add(page.first_row_index);
+      }
+      PageLocation last = pages.get(pages.size() - 1);
+      offsets.add(last.offset + last.compressed_page_size);
+      firstRows.add(chunk.getValueCount());
+    }
+  }
+
+  long heldBytes() {
+    return window.heldBytes() + uncompressed.length + offsets.byteSize() + firstRows.byteSize();
+  }
+
+  /** The dictionary, which is the chunk's first page if there is one. */
+  Page readDictionary() throws IOException {
+    Located page = header(chunk.getStartingPos());
+    if (page.header.type != PageType.DICTIONARY_PAGE) {
+      throw new MalformedPageException("a page refers to a dictionary that is missing");
+    }
+    PageBytes bytes = body(page);
+    int entries = page.header.dictionary_page_header.num_values;
+    return new Page(page.header, bytes, 0, checkRange(entries, 8L * bytes.remaining(), "a dictionary's size"));
+  }
+
+  Page readPageAt(long row) throws IOException {
+    Located page = null;
+    while (row >= firstRows.get(firstRows.size() - 1)) {
+      page = walk();
+    }
+    int found = Arrays.binarySearch(firstRows.values(), 0, firstRows.size(), row);
+    int index = found >= 0 ? found : -found - 2;
+    if (page == null) {
+      if (indexed) {
+        // One request then brings both the header and the body.
+        long size = offsets.get(index + 1) - offsets.get(index);
+        window.fetch(offsets.get(index), checkRange(size, input.length(), "a page's size"));
+      }
+      page = dataPageFrom(offsets.get(index));
+    }
+    long rows = firstRows.get(index + 1) - firstRows.get(index);
+    if (rows(page.header) != rows) {
+      throw new MalformedPageException(
+          "a page has " + rows(page.header) + " rows, but the offset index says " + rows);
+    }
+    input.counters().pages++;
+    return new Page(page.header, body(page), firstRows.get(index), (int) rows);
+  }
+
+  private Located walk() throws IOException {
+    long firstRow = firstRows.get(firstRows.size() - 1);
+    Located page = dataPageFrom(offsets.get(offsets.size() - 1));
+    offsets.add(page.end());
+    firstRows.add(
+        firstRow + checkRange(rows(page.header), chunk.getValueCount() - firstRow, "a page's rows"));
+    return page;
+  }
+
+  /** The first page at or after an offset that has rows. */
+  private Located dataPageFrom(long offset) throws IOException {
+    Located page = header(offset);
+    while (rows(page.header) == 0) {
+      if (page.end() >= chunk.getStartingPos() + chunk.getTotalSize()) {
+        throw new MalformedPageException("the pages end before the column's last row");
+      }
+      page = header(page.end());
+    }
+    return page;
+  }
+
+  private static int rows(PageHeader header) {
+    if (header.type == PageType.DATA_PAGE) {
+      return header.data_page_header.num_values;
+    }
+    return header.type == PageType.DATA_PAGE_V2 ? header.data_page_header_v2.num_values : 0;
+  }
+
+  private Located header(long offset) throws IOException {
+    ChunkWindow.Stream stream = window.new Stream(offset);
+    PageHeader header = Util.readPageHeader(stream);
+    if (!header.isSetCrc() && !lookedForChecksumFile) {
+      lookedForChecksumFile = true;
+      if (input.hasChecksumFile()) {
+        window.useChecksums();
+        return header(offset);
+      }
+    }
+    checkRange(header.compressed_page_size, input.length(), "a page's size");
+    return new Located(header, stream.position);
+  }
+
+  private PageBytes body(Located page) throws IOException {
+    PageHeader header = page.header;
+    PageBytes stored = window.fetch(page.body, header.compressed_page_size);
+    if (header.isSetCrc()) {
+      crc.reset();
+      crc.update(stored.array, stored.position(), stored.remaining());
+      if ((int) crc.getValue() != header.crc) {
+        throw new MalformedPageException("the page at " + page.body + " fails its checksum");
+      }
+    }
+    long limit = Math.max(ORDINARY_PAGE_BYTES, chunk.getTotalUncompressedSize());
+    int size = checkRange(header.uncompressed_page_size, limit, "a page's uncompressed size");
+    if (uncompressed.length < size + PageBytes.SLACK) {
+      uncompressed = new byte[size + size / 8 + PageBytes.SLACK];
+    }
+    CompressionCodecName codec = chunk.getCodec();
+    int levels = 0;
+    DataPageHeaderV2 second = header.type == PageType.DATA_PAGE_V2 ? header.data_page_header_v2 : null;
+    if (second != null) {
+      long length = (long) second.repetition_levels_byte_length + second.definition_levels_byte_length;
+      levels = checkRange(length, size, "the length of a page's levels");
+      System.arraycopy(stored.array, stored.take(levels), uncompressed, 0, levels);
+      codec = second.is_compressed ? codec : CompressionCodecName.UNCOMPRESSED;
+    }
+    Codecs.decompress(codec, stored, uncompressed, levels, size - levels);
+    return new PageBytes(uncompressed, 0, size);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.gallop.datasource.page;
+
+import dev.gallop.core.vector.BytesVector;
+import dev.gallop.core.vector.IntVector;
+import dev.gallop.core.vector.LongVector;
+import dev.gallop.core.vector.Vector;
+import org.apache.parquet.schema.PrimitiveType;
+
+/** The PLAIN encoding. INT96 timestamps come out as microseconds since the epoch. */
+final class PlainDecoder implements ValueDecoder {
+  private static final int INT96_BYTES = 12;
+  private static final int JULIAN_DAY_OF_EPOCH = 2_440_588;
+  private static final long MICROS_PER_DAY = 86_400_000_000L;
+
+  private final PageBytes bytes;
+  private final PrimitiveType type;
+  private int booleansRead;
+
+  PlainDecoder(PageBytes bytes, PrimitiveType type) {
+    this.bytes = bytes;
+    this.type = type;
+  }
+
+  /** The bytes of one value, or zero if that is not a fixed whole number. */
+  static int width(PrimitiveType type) {
+    return switch (type.getPrimitiveTypeName()) {
+      case INT32, FLOAT -> Integer.BYTES;
+      case INT64, DOUBLE -> Long.BYTES;
+      case INT96 -> INT96_BYTES;
+      case FIXED_LEN_BYTE_ARRAY -> type.getTypeLength();
+      case BOOLEAN, BINARY -> 0;
+    };
+  }
+
+  @Override
+  public void read(int count, Vector out) {
+    int at = out.size();
+    long size = (long) count * width(type);
+    switch (type.getPrimitiveTypeName()) {
+      case INT32, FLOAT ->
+          bytes.takeBuffer(size).asIntBuffer().get(((IntVector) out).extend(count), at, count);
+      case INT64, DOUBLE ->
+          bytes.takeBuffer(size).asLongBuffer().get(((LongVector) out).extend(count), at, count);
+      case INT96 -> readInt96(bytes.take(size), count, ((LongVector) out).extend(count), at);
+      case BOOLEAN -> {
+        int first = booleansRead;
+        skip(count);
+        int[] values = ((IntVector) out).extend(count);
+        BitUnpacker.unpack(bytes.array, bytes.position(), 1, first, count, values, at);
+      }
+      case BINARY -> readByteArrays(count, (BytesVector) out);
+      case FIXED_LEN_BYTE_ARRAY -> {
+        BytesVector strings = (BytesVector) out;
+        int start = copy(bytes.take(size), (int) size, strings);
+        for (int i = 0; i < count; i++) {
+          strings.addSlice(start + i * type.getTypeLength(), type.getTypeLength());
+        }
+      }
+    }
+  }
+
+  @Override
+  public void skip(int count) {
+    switch (type.getPrimitiveTypeName()) {
+      case BOOLEAN ->
+          booleansRead =
+              MalformedPageException.checkRange(
+                  (long) booleansRead + count, 8L * bytes.remaining(), "a count of booleans");
+      case BINARY -> {
+        for (int i = 0; i < count; i++) {
+          bytes.take(bytes.readInt());
+        }
+      }
+      default -> bytes.take((long) count * width(type));
+    }
+  }
+
+  private void readInt96(int start, int count, long[] out, int at) {
+    byte[] data = bytes.array;
+    for (int i = 0; i < count; i++) {
+      long nanos = PageBytes.longAt(data, start + i * INT96_BYTES);
+      int day = PageBytes.intAt(data, start + i * INT96_BYTES + Long.BYTES);
+      out[at + i] = (day - JULIAN_DAY_OF_EPOCH) * MICROS_PER_DAY + nanos / 1000;
+    }
+  }
+
+  /** Copies the values in one piece, with their lengths left between them. */
+  private void readByteArrays(int count, BytesVector out) {
+    int first = bytes.position();
+    int shift = out.allocate(0) - first;
+    for (int i = 0; i < count; i++) {
+      int length = bytes.readInt();
+      out.addSlice(bytes.take(length) + shift, length);
+    }
+    copy(first, bytes.position() - first, out);
+  }
+
+  private int copy(int from, int length, BytesVector out) {
+    int start = out.allocate(length);
+    System.arraycopy(bytes.array, from, out.data(), start, length);
+    return start;
+  }
+}

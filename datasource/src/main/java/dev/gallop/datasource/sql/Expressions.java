@@ -1,0 +1,72 @@
+package dev.gallop.datasource.sql;
+
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.package$;
+import org.apache.spark.sql.catalyst.expressions.BasePredicate;
+import org.apache.spark.sql.catalyst.expressions.BindReferences;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Predicate;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/** Questions about Spark expressions that are bound to column numbers. */
+public final class Expressions {
+  private static final List<DataType> INTEGERS =
+      List.of(DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType, DataTypes.LongType);
+
+  private Expressions() {}
+
+  public static List<Expression> bind(
+      List<? extends Expression> expressions, List<? extends Attribute> columns) {
+    var input = package$.MODULE$.AttributeSeq(Scala.seq(columns));
+    return expressions.stream()
+        .map(expression -> BindReferences.<Expression>bindReference(expression, input, false))
+        .toList();
+  }
+
+  public static List<DataType> types(List<? extends Expression> expressions) {
+    return expressions.stream().map(Expression::dataType).toList();
+  }
+
+  /** The columns that an expression reads, in ascending order. */
+  public static int[] columnsOf(Expression bound) {
+    return Scala.find(bound, BoundReference.class).stream()
+        .mapToInt(BoundReference::ordinal)
+        .distinct()
+        .sorted()
+        .toArray();
+  }
+
+  /** The same expression, bound to positions in an ascending list of its columns. */
+  public static Expression renumbered(Expression bound, int[] columns) {
+    return Scala.rewrite(
+        bound,
+        part ->
+            part instanceof BoundReference column
+                ? new BoundReference(
+                    Arrays.binarySearch(columns, column.ordinal()), column.dataType(), column.nullable())
+                : null);
+  }
+
+  /** The column whose values the expression returns unchanged, or as a wider integer. */
+  public static @Nullable BoundReference widenedColumn(Expression bound) {
+    if (bound instanceof Cast cast) {
+      int from = INTEGERS.indexOf(cast.child().dataType());
+      boolean widens = from >= 0 && from <= INTEGERS.indexOf(cast.dataType());
+      return widens ? widenedColumn(cast.child()) : null;
+    }
+    return bound instanceof BoundReference column ? column : null;
+  }
+
+  /** Spark's generated code for a deterministic condition. */
+  public static BasePredicate compile(Expression bound) {
+    BasePredicate predicate = Predicate.create(bound);
+    predicate.initialize(0);
+    return predicate;
+  }
+}
