@@ -119,7 +119,9 @@ public final class MergingCursor implements Cursor {
     for (OpenRun run : victims) {
       // Spilling reads the payload of a whole group at once.
       groupBytes += run.run.fullBytes();
-      if (!group.isEmpty() && groupBytes > reservation.held() && !reservation.tryCover(groupBytes)) {
+      if (!group.isEmpty()
+          && groupBytes > reservation.held()
+          && !reservation.tryCover(groupBytes)) {
         mergeToDisk(group);
         groupBytes = run.run.fullBytes();
       }

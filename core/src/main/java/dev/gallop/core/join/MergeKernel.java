@@ -32,7 +32,8 @@ final class MergeKernel {
     long[] leftWords = left.keys().words();
     long[] rightWords = right.keys().words();
     int mismatch =
-        Arrays.mismatch(leftWords, leftRow, leftRow + limit, rightWords, rightRow, rightRow + limit);
+        Arrays.mismatch(
+            leftWords, leftRow, leftRow + limit, rightWords, rightRow, rightRow + limit);
     int length = mismatch < 0 ? limit : mismatch;
     return length >= 4 * STRIDE ? length : 0;
   }

@@ -2,8 +2,8 @@ package dev.gallop.core.key;
 
 import dev.gallop.core.vector.BytesVector;
 import dev.gallop.core.vector.LongVector;
-import dev.gallop.core.vector.Vector;
 import dev.gallop.core.vector.Selection;
+import dev.gallop.core.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 

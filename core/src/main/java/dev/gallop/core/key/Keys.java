@@ -10,8 +10,9 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /**
- * Normalized keys in one of two forms. A narrow key is a signed {@code long}. A wide key is a string
- * of unsigned bytes, with its first {@link #word} beside it so that most comparisons end there.
+ * Normalized keys in one of two forms. A narrow key is a signed {@code long}. A wide key is a
+ * string of unsigned bytes, with its first {@link #word} beside it so that most comparisons end
+ * there.
  */
 public final class Keys implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -168,7 +169,10 @@ public final class Keys implements Serializable {
     return word ^ Long.MIN_VALUE;
   }
 
-  /** One if {@code a < b}, else zero, with no branch: the sign of the difference, corrected for overflow. */
+  /**
+   * One if {@code a < b}, else zero, with no branch: the sign of the difference, corrected for
+   * overflow.
+   */
   public static int isLess(long a, long b) {
     long difference = a - b;
     return (int) ((difference ^ ((a ^ b) & (difference ^ a))) >>> 63);

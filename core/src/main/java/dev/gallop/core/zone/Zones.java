@@ -64,7 +64,9 @@ public final class Zones implements Serializable {
     return total;
   }
 
-  /** How many zones a merge holds open at a time, on average. Zones that only touch count as one. */
+  /**
+   * How many zones a merge holds open at a time, on average. Zones that only touch count as one.
+   */
   public double overlap() {
     long pairs = 0;
     for (int zone = 0; zone < size(); zone++) {
@@ -92,17 +94,36 @@ public final class Zones implements Serializable {
   public List<Zones> divide(List<KeyRange> ranges) {
     List<IntVector> members = new ArrayList<>();
     ranges.forEach(range -> members.add(new IntVector()));
-    int first = 0;
     for (int zone = 0; zone < size(); zone++) {
-      while (ranges.get(first).endsBefore(low(zone))) {
-        first++;
-      }
-      int range = first;
-      do {
+      int last = rangeOf(high(zone), ranges);
+      for (int range = rangeOf(low(zone), ranges); range <= last; range++) {
         members.get(range).add(zone);
-      } while (ranges.get(range++).endsBefore(high(zone)));
+      }
     }
     return members.stream().map(this::select).toList();
+  }
+
+  /** The total rows of what {@link #divide} returns. */
+  public long rowsRead(List<KeyRange> ranges) {
+    long total = 0;
+    for (int zone = 0; zone < size(); zone++) {
+      total += (rangeOf(high(zone), ranges) - rangeOf(low(zone), ranges) + 1L) * rows(zone);
+    }
+    return total;
+  }
+
+  private static int rangeOf(Key key, List<KeyRange> ranges) {
+    int low = 0;
+    int high = ranges.size() - 1;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (ranges.get(middle).endsBefore(key)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 
   /** The zones whose ids pass a test. */

@@ -39,7 +39,9 @@ public record FileSurvey(
           pages +=
               counts == null
                   ? 1
-                  : counts.getDataEncodings().stream().mapToLong(counts::getNumDataPagesEncodedAs).sum();
+                  : counts.getDataEncodings().stream()
+                      .mapToLong(counts::getNumDataPagesEncodedAs)
+                      .sum();
         }
       }
     }

@@ -157,7 +157,8 @@ public final class KeyBounds implements Serializable {
     return kind.anyValue().narrowedTo(someLows, someHighs);
   }
 
-  private void addExtremes(Vector lowValues, Vector highValues, Selection rows, boolean nulls, Keys keys) {
+  private void addExtremes(
+      Vector lowValues, Vector highValues, Selection rows, boolean nulls, Keys keys) {
     if (rows.count() == 0) {
       addAllNull();
       return;

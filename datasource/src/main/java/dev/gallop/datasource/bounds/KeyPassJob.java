@@ -46,7 +46,9 @@ final class KeyPassJob {
       long rows = file.rowGroupRows().get(rowGroup);
       for (long from = 0; from < rows; from += PART_ROWS) {
         long to = Math.min(rows, from + PART_ROWS);
-        parts.add(new KeyPass.Part(file.listed(), file.fingerprint(), rowGroup, from, to, KeyPass.ZONE_ROWS));
+        parts.add(
+            new KeyPass.Part(
+                file.listed(), file.fingerprint(), rowGroup, from, to, KeyPass.ZONE_ROWS));
       }
     }
     return parts;
@@ -55,10 +57,12 @@ final class KeyPassJob {
   private static List<Outcome> inTasks(
       SparkSession session, KeyPass pass, List<KeyPass.Part> parts, long rows) {
     JavaSparkContext context = JavaSparkContext.fromSparkContext(session.sparkContext());
-    int tasks = (int) Math.min(parts.size(), Math.max(context.defaultParallelism(), rows / PART_ROWS));
+    int tasks =
+        (int) Math.min(parts.size(), Math.max(context.defaultParallelism(), rows / PART_ROWS));
     pass.table().share(context.sc());
     return SparkVersion.withSettingsInTasks(
-        session, () -> context.parallelize(parts, tasks).map(part -> attempt(pass, part)).collect());
+        session,
+        () -> context.parallelize(parts, tasks).map(part -> attempt(pass, part)).collect());
   }
 
   private static Outcome attempt(KeyPass pass, KeyPass.Part part) {

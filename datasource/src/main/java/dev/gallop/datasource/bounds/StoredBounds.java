@@ -136,8 +136,10 @@ final class StoredBounds {
     }
     int[] withValues =
         IntStream.range(0, index.null_pages.size()).filter(p -> !index.null_pages.get(p)).toArray();
-    Vector lows = decode(key, column, Arrays.stream(withValues).mapToObj(index.min_values::get).toList());
-    Vector highs = decode(key, column, Arrays.stream(withValues).mapToObj(index.max_values::get).toList());
+    Vector lows =
+        decode(key, column, Arrays.stream(withValues).mapToObj(index.min_values::get).toList());
+    Vector highs =
+        decode(key, column, Arrays.stream(withValues).mapToObj(index.max_values::get).toList());
     if (lows == null || highs == null) {
       return null;
     }
@@ -148,7 +150,8 @@ final class StoredBounds {
       if (index.null_pages.get(page)) {
         pages.bounds.addAllNull();
       } else {
-        boolean nulls = index.isSetNull_counts() ? index.null_counts.get(page) != 0 : chunkMayHaveNulls;
+        boolean nulls =
+            index.isSetNull_counts() ? index.null_counts.get(page) != 0 : chunkMayHaveNulls;
         pages.bounds.add(lows, highs, next++, nulls);
       }
     }
@@ -156,7 +159,8 @@ final class StoredBounds {
   }
 
   /** Some writers leave an index that calls every page null, with counts of -1. */
-  private static boolean isSound(ColumnIndex index, OffsetIndex offsets, ColumnChunkMetaData chunk) {
+  private static boolean isSound(
+      ColumnIndex index, OffsetIndex offsets, ColumnChunkMetaData chunk) {
     int pages = offsets.page_locations.size();
     return chunk.getPrimitiveType().columnOrder().equals(ColumnOrder.typeDefined())
         && index.null_pages.size() == pages
@@ -178,7 +182,8 @@ final class StoredBounds {
   }
 
   /** Null if a bound has no value in Spark's type. No row need have such a bound's value. */
-  private @Nullable Vector decode(Expression key, ColumnSource.Decoded column, List<ByteBuffer> bounds) {
+  private @Nullable Vector decode(
+      Expression key, ColumnSource.Decoded column, List<ByteBuffer> bounds) {
     int ordinal = Expressions.columnsOf(key)[0];
     Vector values = ValueType.of(file.table().types().get(ordinal)).layout().newVector();
     try {
@@ -194,7 +199,8 @@ final class StoredBounds {
   private Vector evaluate(Expression key, Vector values) {
     Vector result = ValueType.of(key.dataType()).layout().newVector();
     Columns input = (column, rows, out) -> out.append(values, rows);
-    Evaluator.of(key, file.table().types()).evaluate(input, Selection.range(0, values.size()), result);
+    Evaluator.of(key, file.table().types())
+        .evaluate(input, Selection.range(0, values.size()), result);
     return result;
   }
 }

@@ -1,5 +1,7 @@
 package dev.gallop.datasource.bounds;
 
+import dev.gallop.core.vector.Layout;
+import dev.gallop.core.vector.Vector;
 import dev.gallop.datasource.file.OpenFile;
 import dev.gallop.datasource.file.ParquetReadException;
 import dev.gallop.datasource.file.ParquetTable;
@@ -8,8 +10,6 @@ import dev.gallop.datasource.file.TableReader;
 import dev.gallop.datasource.page.ReadCounters;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
-import dev.gallop.core.vector.Layout;
-import dev.gallop.core.vector.Vector;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -85,7 +85,8 @@ public final class TableSurvey {
     List<FileSurvey> all =
         threads < 2
             ? new ArrayList<>(files.stream().map(this::survey).toList())
-            : Scala.list(ThreadUtils.parmap(Scala.seq(files), "gallop-footers", threads, this::survey));
+            : Scala.list(
+                ThreadUtils.parmap(Scala.seq(files), "gallop-footers", threads, this::survey));
     List<Integer> measured = List.copyOf(new TreeSet<>(wanted));
     boolean loose = measured.stream().anyMatch(looseKeys::contains);
     List<Integer> missing = new ArrayList<>();
@@ -163,7 +164,8 @@ public final class TableSurvey {
       int rowGroup = file.zones().rowGroup(0);
       long rows = Math.min(file.rowGroupRows().get(rowGroup), SAMPLE_ZONES * SAMPLE_ZONE_ROWS);
       int zoneRows = (int) Math.max(2, rows / SAMPLE_ZONES);
-      KeyPass.Part part = new KeyPass.Part(file.listed(), file.fingerprint(), rowGroup, 0, rows, zoneRows);
+      KeyPass.Part part =
+          new KeyPass.Part(file.listed(), file.fingerprint(), rowGroup, 0, rows, zoneRows);
       zones = keyPass(List.of(file), List.of(key)).measure(part);
       ZoneCache.SHARED.put(cacheKey, zones);
     }
@@ -172,8 +174,10 @@ public final class TableSurvey {
 
   private KeyPass keyPass(List<FileSurvey> parts, List<Integer> measured) {
     Set<Integer> columns = new TreeSet<>();
-    measured.forEach(key -> Arrays.stream(Expressions.columnsOf(keys.get(key))).forEach(columns::add));
-    columns.removeIf(column -> parts.stream().noneMatch(file -> file.sparkColumns().contains(column)));
+    measured.forEach(
+        key -> Arrays.stream(Expressions.columnsOf(keys.get(key))).forEach(columns::add));
+    columns.removeIf(
+        column -> parts.stream().noneMatch(file -> file.sparkColumns().contains(column)));
     return new KeyPass(reader.withSparkReader(session, table, columns), keys, measured);
   }
 
@@ -197,17 +201,21 @@ public final class TableSurvey {
   }
 
   private int budget(ListedFile listed) {
-    return (int) Math.max(SAMPLE_ZONES, (double) ZONE_BUDGET * listed.file().length() / totalLength);
+    return (int)
+        Math.max(SAMPLE_ZONES, (double) ZONE_BUDGET * listed.file().length() / totalLength);
   }
 
   private ZoneCache.Key cacheKey(FileSurvey file, String method, List<Integer> measured) {
     return cacheKey(file.listed(), file.fingerprint(), method, measured);
   }
 
-  private ZoneCache.Key cacheKey(ListedFile listed, long fingerprint, String method, List<Integer> measured) {
+  private ZoneCache.Key cacheKey(
+      ListedFile listed, long fingerprint, String method, List<Integer> measured) {
     // The same directory can give another value, in another time zone or under another schema.
-    List<ByteBuffer> partition = listed.partitionValues().stream().map(TableSurvey::bytesOf).toList();
-    return new ZoneCache.Key(listed.file(), fingerprint, List.of(keysAsRead, method, measured, partition));
+    List<ByteBuffer> partition =
+        listed.partitionValues().stream().map(TableSurvey::bytesOf).toList();
+    return new ZoneCache.Key(
+        listed.file(), fingerprint, List.of(keysAsRead, method, measured, partition));
   }
 
   private static ByteBuffer bytesOf(Vector value) {
@@ -225,7 +233,8 @@ public final class TableSurvey {
       description.add(Expressions.renumbered(key, columns).canonicalized());
       if (Expressions.widenedColumn(key) == null) {
         // An expression may consult any setting as it runs.
-        Map<String, String> settings = new HashMap<>(Scala.javaMap(session.sessionState().conf().getAllConfs()));
+        Map<String, String> settings =
+            new HashMap<>(Scala.javaMap(session.sessionState().conf().getAllConfs()));
         settings.keySet().removeIf(name -> name.startsWith("spark.gallop."));
         description.add(settings);
       }

@@ -25,7 +25,8 @@ public final class ZoneMap implements Serializable {
   }
 
   static ZoneMap of(List<Expression> keys) {
-    return new ZoneMap(keys.stream().map(key -> new KeyBounds(ValueType.of(key.dataType()))).toList());
+    return new ZoneMap(
+        keys.stream().map(key -> new KeyBounds(ValueType.of(key.dataType()))).toList());
   }
 
   public int size() {

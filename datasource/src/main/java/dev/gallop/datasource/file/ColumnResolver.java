@@ -98,7 +98,8 @@ final class ColumnResolver {
       case INT32, INT64 -> integer(path, stored, type);
       // NaN lies outside the bounds of floating-point columns.
       case FLOAT -> type.equals(DataTypes.FloatType) ? withoutBounds(path, Conversion.NONE) : null;
-      case DOUBLE -> type.equals(DataTypes.DoubleType) ? withoutBounds(path, Conversion.NONE) : null;
+      case DOUBLE ->
+          type.equals(DataTypes.DoubleType) ? withoutBounds(path, Conversion.NONE) : null;
       case INT96 ->
           type.equals(DataTypes.TimestampType) && !options.shiftsInt96()
               ? withoutBounds(
@@ -113,7 +114,8 @@ final class ColumnResolver {
     };
   }
 
-  private static @Nullable ColumnSource integer(ColumnPath path, PrimitiveType stored, DataType type) {
+  private static @Nullable ColumnSource integer(
+      ColumnPath path, PrimitiveType stored, DataType type) {
     LogicalTypeAnnotation annotation = stored.getLogicalTypeAnnotation();
     int bits = stored.getPrimitiveTypeName() == INT32 ? Integer.SIZE : Long.SIZE;
     if (annotation instanceof IntLogicalTypeAnnotation integer) {

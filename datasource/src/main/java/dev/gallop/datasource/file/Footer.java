@@ -28,7 +28,8 @@ public record Footer(ParquetMetadata metadata, long fingerprint) {
 
   public static Footer read(FileInput input) throws IOException {
     byte[] tail = input.read(input.length() - TAIL_BYTES, TAIL_BYTES);
-    if (!Arrays.equals(Arrays.copyOfRange(tail, Integer.BYTES, TAIL_BYTES), ParquetFileWriter.MAGIC)) {
+    if (!Arrays.equals(
+        Arrays.copyOfRange(tail, Integer.BYTES, TAIL_BYTES), ParquetFileWriter.MAGIC)) {
       throw new IOException("it does not end as a Parquet file does: truncated, or encrypted");
     }
     int size = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt();
@@ -37,7 +38,8 @@ public record Footer(ParquetMetadata metadata, long fingerprint) {
     crc.update(bytes);
     ParquetMetadata metadata =
         new ParquetMetadataConverter()
-            .readParquetMetadata(new ByteArrayInputStream(bytes), ParquetMetadataConverter.NO_FILTER);
+            .readParquetMetadata(
+                new ByteArrayInputStream(bytes), ParquetMetadataConverter.NO_FILTER);
     return new Footer(metadata, (long) size << Integer.SIZE | crc.getValue());
   }
 

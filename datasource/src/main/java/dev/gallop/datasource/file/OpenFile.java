@@ -10,7 +10,11 @@ import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 
 /** A file whose footer has been read. It can be read again after it is closed. */
 public record OpenFile(
-    TableReader table, ListedFile listed, FileInput input, Footer footer, List<ColumnSource> sources)
+    TableReader table,
+    ListedFile listed,
+    FileInput input,
+    Footer footer,
+    List<ColumnSource> sources)
     implements AutoCloseable {
 
   public static OpenFile open(TableReader table, ListedFile listed, ReadCounters counters) {

@@ -47,7 +47,8 @@ public interface PageFilter {
     }
     FilterCompat.Filter compiled = FilterCompat.get(predicate);
     BlockMetaData group = file.footer().rowGroups().get(rowGroup);
-    FilterPredicate rewritten = ((FilterCompat.FilterPredicateCompat) compiled).getFilterPredicate();
+    FilterPredicate rewritten =
+        ((FilterCompat.FilterPredicateCompat) compiled).getFilterPredicate();
     if (StatisticsFilter.canDrop(rewritten, group.getColumns())) {
       return (firstRow, count) -> false;
     }
@@ -59,12 +60,15 @@ public interface PageFilter {
     return (firstRow, count) -> ranges.isOverlapping(firstRow, firstRow + count - 1);
   }
 
-  private static ColumnIndexStore indexes(OpenFile file, Map<ColumnPath, ColumnChunkMetaData> chunks) {
+  private static ColumnIndexStore indexes(
+      OpenFile file, Map<ColumnPath, ColumnChunkMetaData> chunks) {
     return new ColumnIndexStore() {
       @Override
       public @Nullable ColumnIndex getColumnIndex(ColumnPath path) {
         ColumnChunkMetaData chunk = Objects.requireNonNull(chunks.get(path));
-        var index = ParquetReadException.reading(file.file(), () -> PageIndexes.bounds(file.input(), chunk));
+        var index =
+            ParquetReadException.reading(
+                file.file(), () -> PageIndexes.bounds(file.input(), chunk));
         return index == null
             ? null
             : ParquetMetadataConverter.fromParquetColumnIndex(chunk.getPrimitiveType(), index);
@@ -73,7 +77,9 @@ public interface PageFilter {
       @Override
       public OffsetIndex getOffsetIndex(ColumnPath path) {
         ColumnChunkMetaData chunk = Objects.requireNonNull(chunks.get(path));
-        var index = ParquetReadException.reading(file.file(), () -> PageIndexes.offsets(file.input(), chunk));
+        var index =
+            ParquetReadException.reading(
+                file.file(), () -> PageIndexes.offsets(file.input(), chunk));
         if (index == null) {
           throw new MissingOffsetIndexException(path);
         }

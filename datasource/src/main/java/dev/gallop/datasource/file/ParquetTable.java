@@ -19,13 +19,13 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** A plain Parquet table, whichever way Spark's plan refers to it. Equal tables have equal rows. */
-public record ParquetTable(FileIndex index, StructType dataSchema, Map<String, String> options) {
+public record ParquetTable(
+    FileIndex index,
+    StructType dataSchema,
+    StructType partitionSchema,
+    Map<String, String> options) {
   /** A file, with a vector of one row for each of the table's partition columns. */
   public record ListedFile(DataFile file, List<Vector> partitionValues) implements Serializable {}
-
-  public StructType partitionSchema() {
-    return index.partitionSchema();
-  }
 
   /** The files of the directories that pass the filters, in the order of their paths. */
   public List<ListedFile> list(List<Expression> partitionFilters) {

@@ -42,7 +42,10 @@ public final class RowGroupReader implements AutoCloseable {
           if (source instanceof ColumnSource.Decoded decoded) {
             reader(column, decoded).read(firstRow, count, targets.apply(column));
           } else if (source instanceof ColumnSource.Partition partition) {
-            repeat(file.listed().partitionValues().get(partition.index()), count, targets.apply(column));
+            repeat(
+                file.listed().partitionValues().get(partition.index()),
+                count,
+                targets.apply(column));
           } else if (source instanceof ColumnSource.Missing) {
             targets.apply(column).appendNulls(count);
           } else {

@@ -13,8 +13,8 @@ import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Hadoop configuration for the driver and, once shared, for tasks. A broadcast of one takes longer
- * than a small join, so the last is used again for as long as the settings stay the same.
+ * A Hadoop configuration for the driver and, once shared, for tasks. A broadcast of one takes
+ * longer than a small join, so the last is used again for as long as the settings stay the same.
  */
 final class SharedConfiguration implements Serializable {
   private static final long serialVersionUID = 1L;

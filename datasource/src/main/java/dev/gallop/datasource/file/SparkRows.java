@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 
 /**
- * The columns of one row group that Spark's reader serves. That reader only moves forward, and holds
- * the whole row group. If it must start a second time, its rows go to a row store, so that no access
- * pattern reads a row group more than twice.
+ * The columns of one row group that Spark's reader serves. That reader only moves forward, and
+ * holds the whole row group. If it must start a second time, its rows go to a row store, so that no
+ * access pattern reads a row group more than twice.
  */
 final class SparkRows {
   /** Rows copied to the store at a time. Few, because their width is unknown. */
@@ -130,7 +130,8 @@ final class SparkRows {
     }
     for (; nextRow < firstRow + count; nextRow++) {
       if (!rows.hasNext()) {
-        throw new IOException("a row group ends after " + nextRow + " rows, before its footer says");
+        throw new IOException(
+            "a row group ends after " + nextRow + " rows, before its footer says");
       }
       InternalRow row = rows.next();
       for (int column = 0; nextRow >= firstRow && column < out.length; column++) {

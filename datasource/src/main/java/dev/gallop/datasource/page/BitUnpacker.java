@@ -35,7 +35,8 @@ final class BitUnpacker {
   }
 
   /** Eight values fill {@code width} bytes, and each four of them lie within one word. */
-  private static void unpackGroups(byte[] data, int start, int width, int groups, int[] out, int at) {
+  private static void unpackGroups(
+      byte[] data, int start, int width, int groups, int[] out, int at) {
     int mask = (1 << width) - 1;
     int secondOffset = width / 2;
     int secondShift = 4 * (width % 2);

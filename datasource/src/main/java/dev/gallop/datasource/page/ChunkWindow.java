@@ -53,7 +53,8 @@ final class ChunkWindow {
       return (int) (offset - start);
     }
     // Old writers understate a chunk's size, so only the end of the file is a hard limit.
-    MalformedPageException.checkRange(length, offset < 0 ? -1 : input.length() - offset, "a page's size");
+    MalformedPageException.checkRange(
+        length, offset < 0 ? -1 : input.length() - offset, "a page's size");
     boolean sequential = size > 0 && offset >= start && offset <= end;
     int kept = sequential ? (int) (end - offset) : 0;
     readAhead = sequential ? Math.min(maxReadAhead, 4 * readAhead) : MIN_READ;

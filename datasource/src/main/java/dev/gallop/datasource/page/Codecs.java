@@ -41,7 +41,9 @@ public final class Codecs {
       case ZSTD -> checkSize(Zstd.decompressByteArray(out, at, size, in.array, from, length), size);
       case LZ4_RAW ->
           checkSize(
-              LZ4Factory.safeInstance().safeDecompressor().decompress(in.array, from, length, out, at, size),
+              LZ4Factory.safeInstance()
+                  .safeDecompressor()
+                  .decompress(in.array, from, length, out, at, size),
               size);
       case GZIP -> {
         try (InputStream gzip =

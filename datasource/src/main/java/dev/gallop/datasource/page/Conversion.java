@@ -7,8 +7,7 @@ import dev.gallop.core.vector.Vector;
 @FunctionalInterface
 public interface Conversion {
   /** For values that are stored as they are seen. Readers then decode straight to the output. */
-  Conversion NONE =
-      (stored, out) -> out.append(stored, Selection.range(0, stored.size()));
+  Conversion NONE = (stored, out) -> out.append(stored, Selection.range(0, stored.size()));
 
   /** Appends all rows of a vector that has no nulls. */
   void convert(Vector stored, Vector out);

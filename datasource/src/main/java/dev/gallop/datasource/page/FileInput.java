@@ -10,8 +10,8 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Byte ranges of one file. Hadoop keeps checksums beside local files, and verifying them is slow, so
- * bytes that have a checksum of their own can be read past them.
+ * Byte ranges of one file. Hadoop keeps checksums beside local files, and verifying them is slow,
+ * so bytes that have a checksum of their own can be read past them.
  */
 public final class FileInput implements Closeable {
   /** Small, because the checksum layer reads ahead by this much on every seek. */

@@ -17,8 +17,8 @@ import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /**
- * Finds, verifies and decompresses the pages of a flat column chunk, in any order. Without an offset
- * index it walks the page headers, and remembers what it passed.
+ * Finds, verifies and decompresses the pages of a flat column chunk, in any order. Without an
+ * offset index it walks the page headers, and remembers what it passed.
  */
 final class PageReader {
   /** A page may be this large whatever the footer says of its chunk. */
@@ -85,7 +85,8 @@ final class PageReader {
     }
     PageBytes bytes = body(page);
     int entries = page.header.dictionary_page_header.num_values;
-    return new Page(page.header, bytes, 0, checkRange(entries, 8L * bytes.remaining(), "a dictionary's size"));
+    return new Page(
+        page.header, bytes, 0, checkRange(entries, 8L * bytes.remaining(), "a dictionary's size"));
   }
 
   Page readPageAt(long row) throws IOException {
@@ -117,7 +118,8 @@ final class PageReader {
     Located page = dataPageFrom(offsets.get(offsets.size() - 1));
     offsets.add(page.end());
     firstRows.add(
-        firstRow + checkRange(rows(page.header), chunk.getValueCount() - firstRow, "a page's rows"));
+        firstRow
+            + checkRange(rows(page.header), chunk.getValueCount() - firstRow, "a page's rows"));
     return page;
   }
 
@@ -171,9 +173,11 @@ final class PageReader {
     }
     CompressionCodecName codec = chunk.getCodec();
     int levels = 0;
-    DataPageHeaderV2 second = header.type == PageType.DATA_PAGE_V2 ? header.data_page_header_v2 : null;
+    DataPageHeaderV2 second =
+        header.type == PageType.DATA_PAGE_V2 ? header.data_page_header_v2 : null;
     if (second != null) {
-      long length = (long) second.repetition_levels_byte_length + second.definition_levels_byte_length;
+      long length =
+          (long) second.repetition_levels_byte_length + second.definition_levels_byte_length;
       levels = checkRange(length, size, "the length of a page's levels");
       System.arraycopy(stored.array, stored.take(levels), uncompressed, 0, levels);
       codec = second.is_compressed ? codec : CompressionCodecName.UNCOMPRESSED;

@@ -44,7 +44,8 @@ final class ValueDecoders {
     } else if (encoding == Encoding.DELTA_BINARY_PACKED
         && (name == PrimitiveTypeName.INT32 || name == PrimitiveTypeName.INT64)) {
       return DeltaDecoder.integers(bytes, maxCount, wholePage);
-    } else if (encoding == Encoding.DELTA_LENGTH_BYTE_ARRAY && wholePage instanceof BytesVector out) {
+    } else if (encoding == Encoding.DELTA_LENGTH_BYTE_ARRAY
+        && wholePage instanceof BytesVector out) {
       return DeltaDecoder.byteArrays(bytes, maxCount, out);
     } else if (encoding == Encoding.DELTA_BYTE_ARRAY && wholePage instanceof BytesVector out) {
       return DeltaDecoder.prefixedByteArrays(bytes, maxCount, out);

@@ -63,7 +63,9 @@ final class Piece implements Run {
 
   @Override
   public long fullBytes() {
-    return loaded == null ? decodedBytes : Math.max(loaded.heldBytes(), loaded.keyBytes() + decodedBytes);
+    return loaded == null
+        ? decodedBytes
+        : Math.max(loaded.heldBytes(), loaded.keyBytes() + decodedBytes);
   }
 
   @Override

@@ -75,7 +75,8 @@ final class PieceLoader {
   Loaded open(Piece piece) {
     Buffers buffers = spare.isEmpty() ? new Buffers(new Keys(), new IntVector()) : spare.pop();
     return new Loaded(
-        new RowSpan(piece.group::reader, piece.firstRow, piece.count, columnLayouts, pool), buffers);
+        new RowSpan(piece.group::reader, piece.firstRow, piece.count, columnLayouts, pool),
+        buffers);
   }
 
   /** A piece in memory. Its columns are the scan's outputs, by position in key order. */
@@ -117,7 +118,9 @@ final class PieceLoader {
       int from = range.firstRow(sorted);
       int to = range.endRow(sorted);
       counters.rows += to - from;
-      return from == to ? null : new Batch(sorted, this, from, to, order == Keys.Order.STRICTLY_ASCENDING);
+      return from == to
+          ? null
+          : new Batch(sorted, this, from, to, order == Keys.Order.STRICTLY_ASCENDING);
     }
 
     @Override
@@ -151,7 +154,8 @@ final class PieceLoader {
       for (int part = 0; part < keyColumns.length; part++) {
         Vector column = keyColumns[part];
         boolean dropsNulls =
-            !scan.layout().keepsNulls().get(part) || (part == 0 && wanted == ScanTask.Rows.WITH_KEY);
+            !scan.layout().keepsNulls().get(part)
+                || (part == 0 && wanted == ScanTask.Rows.WITH_KEY);
         if (part == 0 && wanted == ScanTask.Rows.WITHOUT_KEY) {
           kept = kept.filter(column::isNull, positions);
         } else if (dropsNulls && column.mayHaveNulls()) {

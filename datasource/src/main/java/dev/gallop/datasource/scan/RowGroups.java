@@ -72,12 +72,15 @@ final class RowGroups implements AutoCloseable {
     }
     latest = group;
     active.remove(group);
-    while (!active.isEmpty() && (active.size() >= MAX_ACTIVE || !reservation.tryCover(activeBytes))) {
+    while (!active.isEmpty()
+        && (active.size() >= MAX_ACTIVE || !reservation.tryCover(activeBytes))) {
       active.iterator().next().pause();
     }
     if (scan.table().usesSparkReader()) {
       List<Group> streaming = active.stream().filter(Group::holdsSparkReader).toList();
-      streaming.subList(0, Math.max(0, streaming.size() - MAX_SPARK_READERS + 1)).forEach(Group::pause);
+      streaming
+          .subList(0, Math.max(0, streaming.size() - MAX_SPARK_READERS + 1))
+          .forEach(Group::pause);
     }
     active.add(group);
   }
@@ -117,7 +120,9 @@ final class RowGroups implements AutoCloseable {
       activate(this);
       if (reader == null) {
         if (file.open == null) {
-          file.open = OpenFile.reopen(scan.table(), file.planned.listed(), file.planned.fingerprint(), counters);
+          file.open =
+              OpenFile.reopen(
+                  scan.table(), file.planned.listed(), file.planned.fingerprint(), counters);
         }
         reader = new RowGroupReader(file.open, index, workspace);
       }

@@ -34,7 +34,8 @@ final class ScanCursor implements Cursor {
     this.rowGroups = new RowGroups(scan, task, workspace, counters.read());
     this.loader = new PieceLoader(scan, task.range, counters);
     this.merge =
-        new MergingCursor(new Pieces(), ValueType.layouts(Expressions.types(scan.outputs())), workspace);
+        new MergingCursor(
+            new Pieces(), ValueType.layouts(Expressions.types(scan.outputs())), workspace);
   }
 
   @Override
@@ -68,10 +69,12 @@ final class ScanCursor implements Cursor {
       if (!hasNext()) {
         throw new NoSuchElementException();
       }
-      long bytesPerRow = task.files.get(task.fileOfZone.get(zone)).bytesPerRow() + loader.decodedRowBytes();
+      long bytesPerRow =
+          task.files.get(task.fileOfZone.get(zone)).bytesPerRow() + loader.decodedRowBytes();
       long limit = Math.min(MAX_PIECE_ROWS, (long) PIECE_BATCHES * workspace.batchSize());
       int rowsLeft = task.zones.rows(zone) - rowsDone;
-      int count = (int) Math.min(rowsLeft, Math.max(1, Math.min(limit, MAX_PIECE_BYTES / bytesPerRow)));
+      int count =
+          (int) Math.min(rowsLeft, Math.max(1, Math.min(limit, MAX_PIECE_BYTES / bytesPerRow)));
       Piece piece =
           new Piece(
               loader,

@@ -74,7 +74,8 @@ public final class ZonedTable {
     for (int zone = 0; zone < count; zone++) {
       int id = kept.id(zone);
       int source = sources.get(id);
-      int position = positions.computeIfAbsent(fileOfZone[source], file -> task.addFile(files.get(file)));
+      int position =
+          positions.computeIfAbsent(fileOfZone[source], file -> task.addFile(files.get(file)));
       task.addZone(position, map.rowGroup(source), map.firstRow(source), rowsOfZone.get(id));
     }
     return task;
@@ -116,7 +117,9 @@ public final class ZonedTable {
     boolean[] gaps = new boolean[count];
     IntVector present = new IntVector();
     for (int id = 0; id < count; id++) {
-      gaps[id] = isNull.test(sources.get(id)) || (part == 0 && rowsOfZone.get(id) == ScanTask.Rows.WITHOUT_KEY);
+      gaps[id] =
+          isNull.test(sources.get(id))
+              || (part == 0 && rowsOfZone.get(id) == ScanTask.Rows.WITHOUT_KEY);
       if (!gaps[id]) {
         present.add(sources.get(id));
       }

@@ -2,31 +2,78 @@ package dev.gallop.datasource.sql;
 
 import java.util.Arrays;
 import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.package$;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.DynamicPruning;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.Predicate;
+import org.apache.spark.sql.catalyst.expressions.package$;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
-/** Questions about Spark expressions that are bound to column numbers. */
+/** Binds, rewrites and inspects Spark expressions. */
 public final class Expressions {
   private static final List<DataType> INTEGERS =
       List.of(DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType, DataTypes.LongType);
 
   private Expressions() {}
 
-  public static List<Expression> bind(
-      List<? extends Expression> expressions, List<? extends Attribute> columns) {
+  public static Expression bind(Expression expression, List<? extends Attribute> columns) {
     var input = package$.MODULE$.AttributeSeq(Scala.seq(columns));
-    return expressions.stream()
-        .map(expression -> BindReferences.<Expression>bindReference(expression, input, false))
-        .toList();
+    return BindReferences.bindReference(expression, input, false);
+  }
+
+  public static List<Expression> bindAll(
+      List<? extends Expression> expressions, List<? extends Attribute> columns) {
+    return expressions.stream().map(expression -> bind(expression, columns)).toList();
+  }
+
+  /** An alias with no name, and an id that depends on nothing but its position. */
+  public static NamedExpression named(Expression expression, int position) {
+    return new Alias(
+        expression,
+        "",
+        ExprId.apply(position),
+        Scala.seq(List.of()),
+        Scala.option(null),
+        Scala.seq(List.of()));
+  }
+
+  /** What some named expressions compute. */
+  public static List<Expression> unnamed(List<? extends NamedExpression> expressions) {
+    return expressions.stream().map(Expressions::unnamed).toList();
+  }
+
+  private static Expression unnamed(NamedExpression expression) {
+    return expression instanceof Alias alias ? alias.child() : (Expression) expression;
+  }
+
+  /** Replaces each attribute by its definition, where the list has one. */
+  public static Expression substitute(
+      Expression expression, List<? extends NamedExpression> definitions) {
+    return Scala.rewrite(
+        expression,
+        part ->
+            part instanceof Attribute attribute
+                ? definitions.stream()
+                    .filter(definition -> definition.exprId().equals(attribute.exprId()))
+                    .map(Expressions::unnamed)
+                    .findFirst()
+                    .orElse(attribute)
+                : null);
+  }
+
+  public static boolean hasSubquery(Expression expression) {
+    return !Scala.find(expression, PlanExpression.class).isEmpty()
+        || !Scala.find(expression, DynamicPruning.class).isEmpty();
   }
 
   public static List<DataType> types(List<? extends Expression> expressions) {
@@ -49,7 +96,9 @@ public final class Expressions {
         part ->
             part instanceof BoundReference column
                 ? new BoundReference(
-                    Arrays.binarySearch(columns, column.ordinal()), column.dataType(), column.nullable())
+                    Arrays.binarySearch(columns, column.ordinal()),
+                    column.dataType(),
+                    column.nullable())
                 : null);
   }
 

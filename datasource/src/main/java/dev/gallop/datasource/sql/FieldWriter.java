@@ -59,7 +59,11 @@ public final class FieldWriter {
       case BINARY -> ((BytesVector) out).add(row.getBinary(ordinal));
       case OPAQUE -> {
         UnsafeRow packed = Objects.requireNonNull(packer).apply(row);
-        copy(packed.getBaseObject(), packed.getBaseOffset(), packed.getSizeInBytes(), (BytesVector) out);
+        copy(
+            packed.getBaseObject(),
+            packed.getBaseOffset(),
+            packed.getSizeInBytes(),
+            (BytesVector) out);
       }
     }
   }
@@ -71,7 +75,8 @@ public final class FieldWriter {
 
   private static void copy(Object base, long offset, int length, BytesVector out) {
     int start = out.allocate(length);
-    Platform.copyMemory(base, offset, out.data(), Platform.BYTE_ARRAY_OFFSET + (long) start, length);
+    Platform.copyMemory(
+        base, offset, out.data(), Platform.BYTE_ARRAY_OFFSET + (long) start, length);
     out.addSlice(start, length);
   }
 }

@@ -45,7 +45,9 @@ public final class FlatColumnVector extends ColumnVector {
 
   @Override
   public int numNulls() {
-    return mayHaveNulls ? (int) IntStream.range(0, vector.size()).filter(vector::isNull).count() : 0;
+    return mayHaveNulls
+        ? (int) IntStream.range(0, vector.size()).filter(vector::isNull).count()
+        : 0;
   }
 
   @Override

@@ -1,2 +1,5 @@
-/** Spark's types, rows and expressions over vectors. Start at {@link dev.gallop.datasource.sql.ValueType}. */
+/**
+ * Spark's types, rows and expressions over vectors. Start at {@link
+ * dev.gallop.datasource.sql.ValueType}.
+ */
 package dev.gallop.datasource.sql;

@@ -15,6 +15,7 @@ final class FilterTranslators {
         options.pushString(),
         options.pushInThreshold(),
         options.caseSensitive(),
-        options.datetimeRebase(footer), scala.Option.empty());
+        options.datetimeRebase(footer),
+        scala.Option.empty());
   }
 }

@@ -1,0 +1,10 @@
+package dev.gallop.decision;
+
+import org.apache.spark.sql.internal.SQLConf;
+
+/** Before Spark 4.0, EXPLAIN takes no extra section, so only the log shows declined joins. */
+public final class ExplainSection {
+  private ExplainSection() {}
+
+  public static void register(SQLConf conf) {}
+}

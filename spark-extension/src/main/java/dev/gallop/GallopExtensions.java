@@ -1,0 +1,46 @@
+package dev.gallop;
+
+import dev.gallop.plan.JoinStrategy;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Properties;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.types.DataTypes;
+import scala.Tuple3;
+import scala.runtime.AbstractFunction1;
+import scala.runtime.BoxedUnit;
+
+/** The entry point: {@code spark.sql.extensions=dev.gallop.GallopExtensions}. */
+public final class GallopExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
+  private static final String PROBE = "gallop_version";
+
+  @Override
+  public BoxedUnit apply(SparkSessionExtensions extensions) {
+    extensions.injectPlannerStrategy(JoinStrategy::new);
+    extensions.injectFunction(
+        new Tuple3<>(
+            FunctionIdentifier.apply(PROBE),
+            new ExpressionInfo(GallopExtensions.class.getName(), PROBE),
+            arguments -> {
+              if (arguments.nonEmpty()) {
+                throw new IllegalArgumentException(PROBE + "() takes no arguments");
+              }
+              return Literal.create(version(), DataTypes.StringType);
+            }));
+    return BoxedUnit.UNIT;
+  }
+
+  private static String version() {
+    try (InputStream in = GallopExtensions.class.getResourceAsStream("build.properties")) {
+      Properties build = new Properties();
+      build.load(in);
+      return build.getProperty("version");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

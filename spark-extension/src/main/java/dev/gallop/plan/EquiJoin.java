@@ -1,0 +1,93 @@
+package dev.gallop.plan;
+
+import dev.gallop.datasource.sql.Scala;
+import dev.gallop.datasource.sql.SparkVersion;
+import dev.gallop.datasource.sql.ValueType;
+import dev.gallop.exec.JoinTypes;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.KnownFloatingPointNormalized;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
+import org.apache.spark.sql.catalyst.planning.ExtractEquiJoinKeys;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/** A join's equality keys as the user wrote them, and the rest of its condition. */
+record EquiJoin(Join join, List<KeyPair> keys, @Nullable Expression condition) {
+  /** Two expressions that must be equal. If {@code nullSafe}, two nulls are. */
+  record KeyPair(Expression left, Expression right, boolean nullSafe) {}
+
+  static EquiJoin of(Join join) throws CannotTake {
+    if (JoinTypes.kindOf(join.joinType()) == null) {
+      throw new CannotTake("Gallop does not run joins of type " + join.joinType().sql());
+    }
+    var parts = Scala.orNull(ExtractEquiJoinKeys.unapply(join));
+    if (parts == null) {
+      throw new CannotTake("its condition has no equality between the two sides");
+    }
+    List<Expression> left = Scala.list(parts._2());
+    List<Expression> right = Scala.list(parts._3());
+    List<KeyPair> keys = new ArrayList<>();
+    for (int i = 0; i < left.size(); i++) {
+      keys.add(
+          new KeyPair(
+              withoutNormalization(left.get(i)), withoutNormalization(right.get(i)), false));
+    }
+    restoreNullSafeKeys(keys);
+    for (KeyPair key : keys) {
+      checkType(key.left().dataType());
+      if (!DataType.equalsStructurally(key.left().dataType(), key.right().dataType(), true)) {
+        throw new CannotTake("the two sides of a key have different types");
+      }
+    }
+    return new EquiJoin(join, keys, Scala.orNull(parts._4()));
+  }
+
+  /** Gallop's key encoding does the same to NaN and to zero. */
+  private static Expression withoutNormalization(Expression key) {
+    return key instanceof KnownFloatingPointNormalized known
+            && known.child() instanceof NormalizeNaNAndZero normalized
+        ? normalized.child()
+        : key;
+  }
+
+  /**
+   * Spark makes two keys of {@code a <=> b}: the values with a default, and whether they are null.
+   */
+  private static void restoreNullSafeKeys(List<KeyPair> keys) {
+    for (int i = 0; i + 1 < keys.size(); i++) {
+      KeyPair values = keys.get(i);
+      if (keys.get(i + 1).left() instanceof IsNull left
+          && keys.get(i + 1).right() instanceof IsNull right) {
+        Literal leftDefault = defaultFor(left.child(), values.left());
+        if (leftDefault != null && leftDefault.equals(defaultFor(right.child(), values.right()))) {
+          keys.set(i, new KeyPair(left.child(), right.child(), true));
+          keys.remove(i + 1);
+        }
+      }
+    }
+  }
+
+  /** The constant in {@code coalesce(value, constant)}, if the key has that form. */
+  private static @Nullable Literal defaultFor(Expression value, Expression key) {
+    if (!(key instanceof Coalesce coalesce) || coalesce.children().size() != 2) {
+      return null;
+    }
+    return coalesce.children().head().semanticEquals(value)
+            && coalesce.children().last() instanceof Literal constant
+            && constant.value() != null
+        ? constant
+        : null;
+  }
+
+  private static void checkType(DataType type) throws CannotTake {
+    if (ValueType.of(type) == ValueType.OPAQUE || SparkVersion.isCollated(type)) {
+      throw new CannotTake("Gallop cannot order a key of type " + type.sql());
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package dev.gallop.plan;
+
+import dev.gallop.datasource.file.TableReader;
+import dev.gallop.datasource.sql.Expressions;
+import dev.gallop.datasource.sql.Scala;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.planning.PhysicalOperation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * One side of a join, as a Parquet table with filters and projections above it.
+ *
+ * @param attributes the table's columns that anything here reads
+ * @param columns the same, as the reader knows them
+ * @param partitionFilters conjuncts on partition columns alone. Those with a subquery can be
+ *     evaluated only when the query runs
+ */
+record ScanInput(
+    String side,
+    Relation relation,
+    List<Attribute> attributes,
+    List<TableReader.Column> columns,
+    List<NamedExpression> projections,
+    List<Expression> dataFilters,
+    List<Expression> partitionFilters) {
+
+  static ScanInput of(LogicalPlan plan, String side, SQLConf conf) throws CannotTake {
+    var parts = PhysicalOperation.unapply(plan).get();
+    List<NamedExpression> projections = Scala.list(parts._1());
+    List<Expression> filters = Scala.list(parts._2());
+    Relation relation = Relation.of(parts._3(), side);
+    List<Expression> all =
+        Stream.concat(Expressions.unnamed(projections).stream(), filters.stream()).toList();
+    if (!all.stream().allMatch(Expression::deterministic)) {
+      throw new CannotTake("the " + side + " side has an expression that is not deterministic");
+    }
+
+    List<Attribute> attributes = new ArrayList<>();
+    List<TableReader.Column> columns = new ArrayList<>();
+    for (Attribute attribute : relation.columns()) {
+      if (all.stream().anyMatch(expression -> expression.references().contains(attribute))) {
+        attributes.add(attribute);
+        columns.add(columnOf(attribute, relation, side, conf));
+      }
+    }
+    List<Expression> dataFilters = new ArrayList<>();
+    List<Expression> partitionFilters = new ArrayList<>();
+    for (Expression filter : filters) {
+      // The relation's own attributes spell names as the table does.
+      Expression named = Expressions.substitute(filter, attributes);
+      int[] read = Expressions.columnsOf(Expressions.bind(named, attributes));
+      boolean onPartitions =
+          read.length > 0
+              && Arrays.stream(read).allMatch(i -> columns.get(i).partitionIndex() >= 0);
+      (onPartitions ? partitionFilters : dataFilters).add(named);
+    }
+    partitionFilters.addAll(relation.partitionFilters());
+    return new ScanInput(
+        side, relation, attributes, columns, projections, dataFilters, partitionFilters);
+  }
+
+  List<Expression> staticPartitionFilters() {
+    return partitionFilters.stream().filter(filter -> !Expressions.hasSubquery(filter)).toList();
+  }
+
+  /**
+   * A key of the join, bound to the table's columns. The planner computes it on unfiltered rows.
+   */
+  Expression bindKey(Expression key) throws CannotTake {
+    Expression inlined = Expressions.substitute(key, projections);
+    if (!inlined.deterministic()
+        || Expressions.hasSubquery(inlined)
+        || !Scala.find(inlined, UserDefinedExpression.class).isEmpty()) {
+      throw new CannotTake(
+          "a key of the " + side + " side has a subquery or a user-defined function");
+    }
+    return Expressions.bind(inlined, attributes);
+  }
+
+  private static TableReader.Column columnOf(
+      Attribute attribute, Relation relation, String side, SQLConf conf) throws CannotTake {
+    String name = attribute.name();
+    int partition = indexOf(name, relation.table().partitionSchema(), conf);
+    boolean stored = indexOf(name, relation.table().dataSchema(), conf) >= 0;
+    if ((partition < 0 && !stored)
+        || attribute.metadata().contains("__metadata_col")
+        || name.equals(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME())) {
+      throw new CannotTake("the " + side + " side reads the metadata column " + name);
+    }
+    StructField field =
+        new StructField(name, attribute.dataType(), attribute.nullable(), attribute.metadata());
+    return new TableReader.Column(field, partition);
+  }
+
+  private static int indexOf(String name, StructType schema, SQLConf conf) {
+    String[] names = schema.fieldNames();
+    for (int i = 0; i < names.length; i++) {
+      if (conf.caseSensitiveAnalysis() ? names[i].equals(name) : names[i].equalsIgnoreCase(name)) {
+        return i;
+      }
+    }
+    return -1;
+  }
+}
