@@ -4,6 +4,7 @@ import dev.gallop.GallopSettings;
 import dev.gallop.core.join.JoinKind;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
+import dev.gallop.datasource.sql.TaskListRdd;
 import dev.gallop.decision.Decision;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -174,12 +176,12 @@ public final class GallopMergeJoinExec extends GallopExec {
 
   @Override
   public RDD<ColumnarBatch> doExecuteColumnar() {
-    return run(JoinOutput::batches, ColumnarBatch.class);
+    return run(job -> (task, context) -> job.open(task, context).batches(), ColumnarBatch.class);
   }
 
   @Override
   public RDD<InternalRow> doExecute() {
-    return run(JoinOutput::rows, InternalRow.class);
+    return run(job -> (task, context) -> job.open(task, context).rows(), InternalRow.class);
   }
 
   private JoinKind kind() {
@@ -203,7 +205,7 @@ public final class GallopMergeJoinExec extends GallopExec {
     return new SortOrder(key, Ascending$.MODULE$, NullsFirst$.MODULE$, Scala.seq(equal));
   }
 
-  private <T> RDD<T> run(JoinRdd.Format<T> format, Class<T> type) {
+  private <T> RDD<T> run(Function<JoinJob, TaskListRdd.Body<JoinJob.Task, T>> body, Class<T> type) {
     GallopScanExec leftScan = (GallopScanExec) left;
     GallopScanExec rightScan = (GallopScanExec) right;
     // The kernel is quickest where right keys are distinct, as the smaller side's more often are.
@@ -236,10 +238,10 @@ public final class GallopMergeJoinExec extends GallopExec {
             Expressions.types(wanted),
             choices.get().settings(),
             JoinMetrics.of(this));
-    List<JoinRdd.Task> tasks =
+    List<JoinJob.Task> tasks =
         IntStream.range(0, first.tasks().size())
-            .mapToObj(i -> new JoinRdd.Task(i, first.tasks().get(i), second.tasks().get(i)))
+            .mapToObj(i -> new JoinJob.Task(first.tasks().get(i), second.tasks().get(i)))
             .toList();
-    return new JoinRdd<>(sparkContext(), job, tasks, format, type);
+    return new TaskListRdd<>(sparkContext(), tasks, JoinJob.Task.class, body.apply(job), type);
   }
 }

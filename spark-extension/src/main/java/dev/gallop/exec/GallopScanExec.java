@@ -1,6 +1,5 @@
 package dev.gallop.exec;
 
-import org.apache.spark.sql.catalyst.expressions.AttributeSet$;
 import dev.gallop.core.vector.Vector;
 import dev.gallop.core.zone.Zones;
 import dev.gallop.datasource.file.ParquetTable;
@@ -22,6 +21,7 @@ import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet$;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -33,7 +33,6 @@ import org.apache.spark.sql.execution.datasources.DataSourceStrategy$;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.sources.Filter;
-import org.apache.spark.sql.sources.IsNotNull;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
@@ -186,8 +185,7 @@ public final class GallopScanExec extends GallopExec {
         new OrderedScan(
             planned.reader(),
             Expressions.bindAll(simple, input),
-            // Every join adds these, and they rarely repay reading the page indexes.
-            pushed.stream().allMatch(IsNotNull.class::isInstance) ? List.of() : pushed,
+            pushed,
             Expressions.bindAll(
                 keys.stream().map(key -> Expressions.substitute(key, outputs)).toList(), input),
             planned.layout(),

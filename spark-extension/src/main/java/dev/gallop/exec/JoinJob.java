@@ -3,6 +3,7 @@ package dev.gallop.exec;
 import dev.gallop.GallopSettings;
 import dev.gallop.core.join.JoinKind;
 import dev.gallop.core.join.MergeJoin;
+import dev.gallop.datasource.scan.ScanTask;
 import dev.gallop.datasource.sql.PairCondition;
 import java.io.Serializable;
 import java.util.List;
@@ -28,8 +29,11 @@ record JoinJob(
     JoinMetrics metrics)
     implements Serializable {
 
+  /** Both sides' zones in one range of keys. */
+  record Task(ScanTask left, ScanTask right) implements Serializable {}
+
   /** Whatever this opens is closed when the task ends, however it ends. */
-  JoinOutput open(JoinRdd.Task task, TaskContext context) {
+  JoinOutput open(Task task, TaskContext context) {
     TaskWorkspace workspace = TaskWorkspace.open(context, settings, metrics);
     MergeJoin join =
         new MergeJoin(

@@ -39,6 +39,12 @@ record EquiJoin(Join join, List<KeyPair> keys, @Nullable Expression condition) {
               withoutNormalization(left.get(i)), withoutNormalization(right.get(i)), false));
     }
     restoreNullSafeKeys(keys);
+    keys.replaceAll(
+        key ->
+            new KeyPair(
+                SparkVersion.withoutCollation(key.left()),
+                SparkVersion.withoutCollation(key.right()),
+                key.nullSafe()));
     for (KeyPair key : keys) {
       checkType(key.left().dataType());
       if (!DataType.equalsStructurally(key.left().dataType(), key.right().dataType(), true)) {
@@ -86,7 +92,7 @@ record EquiJoin(Join join, List<KeyPair> keys, @Nullable Expression condition) {
   }
 
   private static void checkType(DataType type) throws CannotTake {
-    if (ValueType.of(type) == ValueType.OPAQUE || SparkVersion.isCollated(type)) {
+    if (ValueType.of(type) == ValueType.OPAQUE) {
       throw new CannotTake("Gallop cannot order a key of type " + type.sql());
     }
   }

@@ -2,8 +2,8 @@ package dev.gallop.datasource.sql;
 
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.SQLExecution;
-import org.apache.spark.sql.types.DataType;
 
 /** What differs before Spark 4.0. */
 public final class SparkVersion {
@@ -14,8 +14,8 @@ public final class SparkVersion {
     return SQLExecution.withSQLConfPropagated(session, jobs::get);
   }
 
-  /** Whether this is a string type that does not compare as its bytes do. */
-  public static boolean isCollated(DataType type) {
-    return false;
+  /** A form of the key that compares as its bytes do, if it is a string with a collation. */
+  public static Expression withoutCollation(Expression key) {
+    return key;
   }
 }

@@ -1,12 +1,14 @@
 package dev.gallop.datasource.bounds;
 
 import dev.gallop.datasource.sql.SparkVersion;
+import dev.gallop.datasource.sql.TaskListRdd;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the key pass over whole files: as a Spark job, or on the driver if they are small. */
@@ -19,6 +21,8 @@ final class KeyPassJob {
 
   /** A failure comes back as a value: it only makes Gallop decline, and deserves no retry. */
   private record Outcome(@Nullable ZoneMap zones, String failure) implements Serializable {}
+
+  private record Task(List<KeyPass.Part> parts) implements Serializable {}
 
   private KeyPassJob() {}
 
@@ -56,13 +60,28 @@ final class KeyPassJob {
 
   private static List<Outcome> inTasks(
       SparkSession session, KeyPass pass, List<KeyPass.Part> parts, long rows) {
-    JavaSparkContext context = JavaSparkContext.fromSparkContext(session.sparkContext());
-    int tasks =
-        (int) Math.min(parts.size(), Math.max(context.defaultParallelism(), rows / PART_ROWS));
-    pass.table().share(context.sc());
-    return SparkVersion.withSettingsInTasks(
-        session,
-        () -> context.parallelize(parts, tasks).map(part -> attempt(pass, part)).collect());
+    SparkContext context = session.sparkContext();
+    long count = Math.min(parts.size(), Math.max(context.defaultParallelism(), rows / PART_ROWS));
+    List<Task> tasks = new ArrayList<>();
+    for (long task = 0; task < count; task++) {
+      int from = (int) (task * parts.size() / count);
+      tasks.add(
+          new Task(List.copyOf(parts.subList(from, (int) ((task + 1) * parts.size() / count)))));
+    }
+    pass.table().share(context);
+    // Results travel as bytes, because the user's serializer may not know their classes.
+    TaskListRdd<Task, byte[]> job =
+        new TaskListRdd<>(
+            context,
+            tasks,
+            Task.class,
+            (task, running) ->
+                task.parts.stream().map(part -> Utils.serialize(attempt(pass, part))).iterator(),
+            byte[].class);
+    ClassLoader loader = KeyPassJob.class.getClassLoader();
+    return SparkVersion.withSettingsInTasks(session, () -> job.toJavaRDD().collect()).stream()
+        .map(bytes -> Utils.<Outcome>deserialize(bytes, loader))
+        .toList();
   }
 
   private static Outcome attempt(KeyPass pass, KeyPass.Part part) {

@@ -6,6 +6,7 @@ import dev.gallop.core.vector.LongVector;
 import dev.gallop.core.vector.Selection;
 import dev.gallop.core.vector.Vector;
 import dev.gallop.datasource.file.ColumnSource;
+import dev.gallop.datasource.file.Footer;
 import dev.gallop.datasource.file.OpenFile;
 import dev.gallop.datasource.page.ColumnReader;
 import dev.gallop.datasource.page.PageIndexes;
@@ -144,7 +145,7 @@ final class StoredBounds {
       return null;
     }
     Pages pages = new Pages(new LongVector(), new KeyBounds(ValueType.of(key.dataType())));
-    boolean chunkMayHaveNulls = isOptional(chunk) && !hasNoNulls(chunk.getStatistics());
+    boolean chunkMayHaveNulls = isOptional(chunk) && !Footer.hasNoNulls(chunk);
     for (int page = 0, next = 0; page < index.null_pages.size(); page++) {
       pages.starts.add(offsets.page_locations.get(page).first_row_index);
       if (index.null_pages.get(page)) {
@@ -171,10 +172,6 @@ final class StoredBounds {
             || (index.null_counts.size() == pages
                 && IntStream.range(0, pages)
                     .allMatch(p -> index.null_counts.get(p) >= (index.null_pages.get(p) ? 1 : 0))));
-  }
-
-  private static boolean hasNoNulls(@Nullable Statistics<?> statistics) {
-    return statistics != null && statistics.isNumNullsSet() && statistics.getNumNulls() == 0;
   }
 
   private static boolean isOptional(ColumnChunkMetaData chunk) {

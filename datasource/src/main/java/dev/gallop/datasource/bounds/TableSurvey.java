@@ -1,6 +1,5 @@
 package dev.gallop.datasource.bounds;
 
-import dev.gallop.core.vector.Layout;
 import dev.gallop.core.vector.Vector;
 import dev.gallop.datasource.file.OpenFile;
 import dev.gallop.datasource.file.ParquetReadException;
@@ -53,7 +52,7 @@ public final class TableSurvey {
   private final Object keysAsRead;
   private final Map<ListedFile, FileSurvey> surveyed = new ConcurrentHashMap<>();
 
-  /** Keys that looked ordered only once they were read, as strings with truncated bounds do. */
+  /** Keys that looked ordered only once read: their stored bounds are truncated, or loose. */
   private final Set<Integer> looseKeys = new TreeSet<>();
 
   /** Takes keys that are bound to the reader's columns. */
@@ -135,16 +134,12 @@ public final class TableSurvey {
 
   private boolean looksOrdered(FileSurvey file, int key) {
     KeyBounds stored = file.zones().key(key);
-    boolean canJudge = stored.isKnown() && stored.size() >= KeyBounds.MIN_ZONES_TO_JUDGE;
-    if (canJudge && stored.looksOrdered()) {
+    boolean boundsAgree = stored.isKnown() && stored.looksOrdered();
+    if (boundsAgree && stored.size() >= KeyBounds.MIN_ZONES_TO_JUDGE) {
       return true;
     }
-    boolean mayBeTruncated = stored.lows().layout() == Layout.BYTES;
-    if (canJudge && !mayBeTruncated) {
-      return false;
-    }
     boolean ordered = sampleKeys(file, key).key(key).looksOrdered();
-    if (ordered && mayBeTruncated && stored.isKnown() && !stored.looksOrdered()) {
+    if (ordered && stored.isKnown() && !boundsAgree) {
       looseKeys.add(key);
     }
     return ordered;

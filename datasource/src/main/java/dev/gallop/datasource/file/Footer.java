@@ -8,6 +8,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32;
+import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
@@ -55,7 +56,13 @@ public record Footer(ParquetMetadata metadata, long fingerprint) {
     return metadata.getFileMetaData().getKeyValueMetaData().get(key);
   }
 
-  public static @Nullable ColumnChunkMetaData chunk(BlockMetaData rowGroup, ColumnPath path) {
+  /** True only if the footer says so. An absent count is not zero. */
+  public static boolean hasNoNulls(ColumnChunkMetaData chunk) {
+    Statistics<?> statistics = chunk.getStatistics();
+    return statistics != null && statistics.isNumNullsSet() && statistics.getNumNulls() == 0;
+  }
+
+  static @Nullable ColumnChunkMetaData chunk(BlockMetaData rowGroup, ColumnPath path) {
     for (ColumnChunkMetaData chunk : rowGroup.getColumns()) {
       if (chunk.getPath().equals(path)) {
         return chunk;

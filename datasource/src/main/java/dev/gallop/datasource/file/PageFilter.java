@@ -20,6 +20,7 @@ import org.apache.parquet.internal.filter2.columnindex.ColumnIndexFilter;
 import org.apache.parquet.internal.filter2.columnindex.ColumnIndexStore;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFilters;
 import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.sources.IsNotNull;
 import org.jspecify.annotations.Nullable;
 
 /** Which rows of a row group its statistics leave in question, by the tests that Spark applies. */
@@ -33,9 +34,11 @@ public interface PageFilter {
 
   private static PageFilter read(OpenFile file, int rowGroup, List<Filter> filters) {
     FilterPredicate predicate = null;
-    if (!filters.isEmpty()) {
+    BlockMetaData group = file.footer().rowGroups().get(rowGroup);
+    List<Filter> useful = filters.stream().filter(filter -> !passesAll(filter, group)).toList();
+    if (!useful.isEmpty()) {
       ParquetFilters translator = FilterTranslators.of(file.footer(), file.table().options());
-      for (Filter filter : filters) {
+      for (Filter filter : useful) {
         FilterPredicate next = Scala.orNull(translator.createFilter(filter));
         if (next != null) {
           predicate = predicate == null ? next : FilterApi.and(predicate, next);
@@ -46,7 +49,6 @@ public interface PageFilter {
       return (firstRow, count) -> true;
     }
     FilterCompat.Filter compiled = FilterCompat.get(predicate);
-    BlockMetaData group = file.footer().rowGroups().get(rowGroup);
     FilterPredicate rewritten =
         ((FilterCompat.FilterPredicateCompat) compiled).getFilterPredicate();
     if (StatisticsFilter.canDrop(rewritten, group.getColumns())) {
@@ -58,6 +60,15 @@ public interface PageFilter {
         ColumnIndexFilter.calculateRowRanges(
             compiled, indexes(file, chunks), chunks.keySet(), group.getRowCount());
     return (firstRow, count) -> ranges.isOverlapping(firstRow, firstRow + count - 1);
+  }
+
+  /** Every join adds a test for null, which is seldom worth reading a page index for. */
+  private static boolean passesAll(Filter filter, BlockMetaData group) {
+    ColumnChunkMetaData chunk =
+        filter instanceof IsNotNull test
+            ? Footer.chunk(group, ColumnPath.get(test.attribute()))
+            : null;
+    return chunk != null && Footer.hasNoNulls(chunk);
   }
 
   private static ColumnIndexStore indexes(

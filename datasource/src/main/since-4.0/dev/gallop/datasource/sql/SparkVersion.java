@@ -2,8 +2,9 @@ package dev.gallop.datasource.sql;
 
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.CollationKey;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.SQLExecution;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StringType;
 
 /** What differs since Spark 4.0. */
@@ -16,8 +17,10 @@ public final class SparkVersion {
         (org.apache.spark.sql.classic.SparkSession) session, jobs::get);
   }
 
-  /** Whether this is a string type that does not compare as its bytes do. */
-  public static boolean isCollated(DataType type) {
-    return type instanceof StringType string && !string.isUTF8BinaryCollation();
+  /** A form of the key that compares as its bytes do, if it is a string with a collation. */
+  public static Expression withoutCollation(Expression key) {
+    return key.dataType() instanceof StringType string && !string.isUTF8BinaryCollation()
+        ? new CollationKey(key)
+        : key;
   }
 }

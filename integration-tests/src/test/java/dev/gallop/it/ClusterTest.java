@@ -1,0 +1,53 @@
+package dev.gallop.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Two executor processes, since local mode hides state that exists only on the driver. */
+final class ClusterTest extends SparkTest {
+  ClusterTest() throws IOException {
+    super(cluster());
+  }
+
+  private static SparkSession cluster() throws IOException {
+    Files.createDirectories(Path.of(System.getenv("SPARK_HOME"), "jars"));
+    return TestSpark.builder()
+        .master("local-cluster[2,1,1024]")
+        .config("spark.executor.extraClassPath", System.getProperty("java.class.path"))
+        .config("spark.scheduler.minRegisteredResourcesRatio", 1)
+        .config("spark.cores.max", 2)
+        .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
+        .config("spark.io.encryption.enabled", true)
+        .getOrCreate();
+  }
+
+  @AfterEach
+  void stop() {
+    spark.stop();
+  }
+
+  @Test
+  void joinsOnExecutors() {
+    partitionedTable(
+        "l",
+        "p",
+        "SELECT timestamp_seconds(id) k, id % 1000 v, array(id) a, id % 2 p FROM range(0, 1100000, 1, 1) SORT BY p, k");
+    table(
+        "r", "SELECT timestamp_seconds(id DIV 2 * 50) k, string(id) s FROM range(0, 44000, 1, 1)");
+    Oracle.Result result =
+        oracle.check(
+            "SELECT p, count(*), sum(hash(a, s)) FROM l RIGHT JOIN r ON l.k = r.k AND v > length(s)"
+                + " AND v < (SELECT count(*) / 50 FROM r) AND p <= (SELECT max(length(s)) FROM r) GROUP BY p",
+            List.of(Map.of(), Map.of(Oracle.TASK_MEMORY, "0")));
+    assertThat(spark.sparkContext().getExecutorIds().size()).isEqualTo(2);
+    assertThat(result.metric("GallopMergeJoin", "spillSize")).isPositive();
+  }
+}

@@ -1,0 +1,45 @@
+package dev.gallop.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Parquet tables in a Hive metastore. */
+final class HiveTest extends SparkTest {
+  HiveTest() {
+    super(
+        TestSpark.builder()
+            .master("local[2]")
+            .config(
+                "spark.hadoop.javax.jdo.option.ConnectionURL",
+                "jdbc:derby:memory:metastore;create=true")
+            .config(
+                "spark.hadoop.hive.exec.scratchdir",
+                TestSpark.newDirectory().resolve("scratch").toString())
+            .enableHiveSupport()
+            .getOrCreate());
+  }
+
+  @AfterEach
+  void stop() {
+    spark.stop();
+  }
+
+  @Test
+  void convertedTablesJoinInPlace() {
+    spark.sql(
+        "CREATE TABLE l (Id BIGINT, price DECIMAL(9, 2)) PARTITIONED BY (day INT) STORED AS PARQUET");
+    spark.sql("CREATE TABLE r (id INT, ts TIMESTAMP) STORED AS PARQUET");
+    spark.sql("INSERT INTO l PARTITION (day = 1) SELECT id, id / 4 FROM range(100)");
+    spark.sql("INSERT INTO l PARTITION (day = 2) SELECT id, id / 8 FROM range(50, 150)");
+    spark.sql("INSERT INTO r SELECT id, timestamp_seconds(id) FROM range(0, 200, 2)");
+    String join = "SELECT * FROM l JOIN r USING (id)";
+    assertThat(oracle.check(join).rows()).hasSize(100);
+    assertThat(oracle.check(join + " WHERE day = 2").rows()).hasSize(50);
+    spark.conf().set("spark.sql.hive.convertMetastoreParquet", false);
+    assertThat(spark.sql("EXPLAIN " + join).first().getString(0))
+        .contains("left to Spark")
+        .doesNotContain("GallopScan");
+  }
+}

@@ -1,0 +1,263 @@
+package dev.gallop.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MetadataBuilder;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Everything that can stand between a file and the join. */
+public final class ScanTest extends SparkTest {
+  private static final String JOIN = "SELECT * FROM l JOIN r USING (k)";
+
+  /** Stands for Delta's format. */
+  public static final class OtherFormat extends ParquetFileFormat {}
+
+  ScanTest() {
+    table("r", pagesOf(20), "SELECT id k, id % 5 w FROM range(0, 300, 3, 1)");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", ""})
+  void partitionDirectories(String v1Sources) {
+    spark.conf().set("spark.sql.sources.useV1SourceList", v1Sources);
+    partitionedTable(
+        "l",
+        "day",
+        "SELECT id k, id * 2 v, nullif(id % 4, 3) day FROM range(0, 200, 1, 1) SORT BY day, k");
+    oracle.checkAllWays("SELECT * FROM l FULL JOIN r ON day = w AND l.k = r.k");
+    oracle.check("SELECT count(*) FROM l JOIN r ON day = w");
+    oracle.check(JOIN + " WHERE day + v > 20");
+    assertThat(oracle.check(JOIN + " WHERE day = 1").metric("GallopScan", "numFiles")).isEqualTo(2);
+    oracle.check(JOIN + " WHERE day = (SELECT max(w) - 2 FROM r) AND v > (SELECT avg(w) FROM r)");
+    assertThat(oracle.check("SELECT * FROM r LEFT JOIN l ON l.k = r.k AND day = 9").rows())
+        .hasSize(100);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void dynamicPartitionPruning(boolean adaptive) {
+    spark.conf().set(Oracle.ADAPTIVE, adaptive);
+    partitionedTable(
+        "l", "day", "SELECT id k, int(id % 4) day FROM range(0, 200, 1, 1) SORT BY day, k");
+    table("days", "VALUES (1, 'x'), (2, 'y') t(day, name)");
+    Oracle.Result result =
+        oracle.check(
+            "SELECT /*+ BROADCAST(days) */ * FROM l LEFT JOIN r USING (k) JOIN days USING (day) WHERE name = 'x'");
+    assertThat(result.nodes("GallopScan").get(0).longMetric("numOutputRows").value()).isEqualTo(50);
+  }
+
+  @Test
+  void mergedMissingAndWidenedColumns() {
+    Path l =
+        table(
+            "l",
+            "SELECT int(id) k, float(id) f FROM range(0, 50, 1, 1)",
+            "SELECT id k, 'new' s FROM range(50, 99, 1, 1)",
+            "SELECT 'no key' s");
+    spark
+        .read()
+        .schema("k BIGINT, f DOUBLE, s STRING, absent ARRAY<INT>")
+        .parquet(l.toString())
+        .createOrReplaceTempView("l");
+    oracle.checkAllWays("SELECT * FROM l LEFT JOIN r USING (k)");
+  }
+
+  @Test
+  void mismatchedTypeFailsAsInSpark() {
+    Path l = table("l", "SELECT id k, 'text' v FROM range(9)");
+    spark.read().schema("k BIGINT, v INT").parquet(l.toString()).createOrReplaceTempView("l");
+    assertThatThrownBy(() -> oracle.run(JOIN, "force"))
+        .hasStackTraceContaining(parquetFiles(l).get(0).getFileName().toString());
+  }
+
+  @Test
+  void catalogTableWithDefaultsAndChars() {
+    spark.sql("CREATE TABLE with_defaults (k BIGINT, c CHAR(4)) USING parquet");
+    spark.sql("INSERT INTO with_defaults VALUES (3, 'a'), (6, 'bc')");
+    spark.sql("ALTER TABLE with_defaults ADD COLUMN d INT DEFAULT 42");
+    spark.sql("INSERT INTO with_defaults VALUES (9, 'a ', NULL)");
+    spark.sql("CREATE TABLE wider_chars (c CHAR(6)) USING parquet");
+    spark.sql("INSERT INTO wider_chars VALUES ('a'), ('bc  ')");
+    assertThat(oracle.check("SELECT d FROM with_defaults JOIN r USING (k)").rows())
+        .containsExactly("(42)", "(42)", "(null)");
+    assertThat(oracle.check("SELECT * FROM with_defaults a JOIN wider_chars b ON a.c = b.c").rows())
+        .hasSize(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void caseSensitivity(boolean sensitive) {
+    Path l = table("l", "SELECT id K, id V FROM range(0, 30, 1, 1)");
+    spark.conf().set("spark.sql.caseSensitive", sensitive);
+    spark.read().schema("K BIGINT, v BIGINT").parquet(l.toString()).createOrReplaceTempView("l");
+    assertThat(oracle.check("SELECT v FROM l JOIN r ON l.K = r.k").rows())
+        .contains(sensitive ? "(null)" : "(3)");
+  }
+
+  @Test
+  void fieldIds() {
+    spark.conf().set("spark.sql.parquet.fieldId.read.enabled", true);
+    String l = TestSpark.newDirectory().toString();
+    spark
+        .createDataFrame(
+            spark.sql("SELECT id, -id FROM range(30)").collectAsList(), withIds("k", "v"))
+        .write()
+        .mode("append")
+        .parquet(l);
+    spark.read().schema(withIds("v", "k")).parquet(l).createOrReplaceTempView("l");
+    assertThat(oracle.check("SELECT * FROM l JOIN r ON l.v = r.k").rows()).hasSize(10);
+  }
+
+  @Test
+  void nestedPayloadKeepsThePlan() {
+    String columns =
+        "SELECT id k, named_struct('a', id, 'b', array(string(id), NULL)) s, IF(id % 4 = 0, NULL, map(id, 1.5)) m,"
+            + " parse_json(string(id)) j FROM range(%d, 200, 4, 1)";
+    table(
+        "l",
+        pagesOf(7),
+        columns.replace("%d", "0"),
+        columns.replace("%d", "1"),
+        columns.replace("%d", "2"),
+        columns.replace("%d", "3") + " SORT BY -id");
+    oracle.checkAllWays("SELECT * FROM l FULL JOIN r USING (k)");
+    oracle.check(
+        "SELECT s.b, variant_get(j, '$', 'int') FROM l JOIN r ON l.k = r.k AND size(m) <= w WHERE s.a > 9");
+    oracle.check("SELECT w FROM l JOIN r ON s.a = r.k");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"INT96", "TIMESTAMP_MICROS", "TIMESTAMP_MILLIS"})
+  void julianCalendar(String timestampType) {
+    spark.conf().set("spark.sql.parquet.outputTimestampType", timestampType);
+    String rows =
+        "SELECT date_add(DATE'1582-09-01', int(id)) d, timestamp(date_add(DATE'1000-02-01', int(id))) ts FROM range(0, 90, 1, 1)";
+    for (String mode : new String[] {"LEGACY", "CORRECTED"}) {
+      spark.conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", mode);
+      spark.conf().set("spark.sql.parquet.int96RebaseModeInWrite", mode);
+      table(mode, pagesOf(5), rows);
+    }
+    oracle.check("SELECT * FROM legacy FULL JOIN corrected USING (d)");
+    oracle.check("SELECT * FROM legacy FULL JOIN corrected USING (ts)");
+  }
+
+  @Test
+  void absentNullCountIsNotZero() throws IOException {
+    Path l = table("l", "VALUES 3L, NULL, 6L t(k)");
+    Footers.editKeyChunks(
+        parquetFiles(l).get(0), chunk -> chunk.meta_data.statistics.unsetNull_count());
+    view("l", l);
+    assertThat(oracle.check("SELECT * FROM l LEFT JOIN r USING (k)").rows()).hasSize(3);
+  }
+
+  @Test
+  void legacySignedStringBoundsAreIgnored() throws IOException {
+    Path l = table("l", "VALUES 'a', 'z', 'é' t(s)");
+    Footers.editKeyChunks(
+        parquetFiles(l).get(0),
+        chunk -> {
+          var statistics = chunk.meta_data.statistics;
+          statistics.setMin(statistics.getMax_value()).setMax(new byte[] {'z'});
+          statistics.unsetMin_value();
+          statistics.unsetMax_value();
+        });
+    view("l", l);
+    assertThat(oracle.check("SELECT * FROM l a JOIN l b USING (s)").rows()).hasSize(3);
+  }
+
+  @Test
+  void expressionsRunOnlyWhereSparkRunsThem() {
+    table(
+        "l",
+        pagesOf(10),
+        "SELECT id k, id % 3 d, IF(id % 3 = 0, string(id), 'x') s FROM range(0, 90, 1, 1)");
+    oracle.check(JOIN + " WHERE d <> 0 AND 6 / d > 1");
+    // Spark's broadcast join, too, computes a projection only for the rows that match.
+    String projected = " * FROM (SELECT k, int(s) n FROM l) l JOIN r USING (k)";
+    assertThat(oracle.run("SELECT" + projected, "force").rows())
+        .isEqualTo(oracle.run("SELECT /*+ BROADCAST(r) */" + projected, "off").rows());
+    oracle.check("SELECT * FROM l JOIN r ON l.k = r.k AND int(s) > w");
+    oracle.checkDeclined(
+        "SELECT * FROM l JOIN r ON int(s) = r.k WHERE d = 0", "force", "could not be read");
+  }
+
+  @Test
+  void whatGallopCannotReproduceIsDeclined() {
+    Path l = table("l", "SELECT id k FROM range(0, 30, 1, 1)");
+    oracle.checkDeclined(
+        "SELECT l._metadata.row_index FROM parquet.`" + l + "` l JOIN r ON l.k = r.k",
+        "force",
+        "metadata column");
+    oracle.checkDeclined(
+        "SELECT * FROM (SELECT k, input_file_name() FROM l) JOIN r USING (k)",
+        "force",
+        "not deterministic");
+    oracle.checkDeclined(
+        "SELECT * FROM (SELECT * FROM l WHERE rand(1) < 0.5) JOIN r USING (k)",
+        "force",
+        "not deterministic");
+    oracle.checkDeclined(
+        "SELECT * FROM l JOIN r ON array(l.k) = array(r.k)", "force", "cannot order a key");
+    spark
+        .read()
+        .format(OtherFormat.class.getName())
+        .load(l.toString())
+        .createOrReplaceTempView("other");
+    oracle.checkDeclined("SELECT * FROM other JOIN r USING (k)", "force", "OtherFormat");
+    spark.sql("CACHE TABLE l");
+    oracle.checkDeclined(JOIN, "force", "InMemoryRelation");
+  }
+
+  @Test
+  void seekingSkipsPages() {
+    table("l", pagesOf(100), "SELECT id k, id * 3 v FROM range(0, 100000, 1, 1)");
+    table("few", "VALUES 150L, 151L, 70000L t(k)");
+    Oracle.Result result = oracle.check("SELECT * FROM l JOIN few USING (k)");
+    assertThat(result.metric("GallopScan", "pagesTotal")).isEqualTo(2001);
+    assertThat(result.metric("GallopScan", "pagesRead")).isLessThanOrEqualTo(8);
+  }
+
+  @Test
+  void payloadIsDecodedOnlyForMatches() {
+    table("even", pagesOf(100), "SELECT id k, id * 3 v FROM range(0, 2000, 2, 1)");
+    table(
+        "odd", pagesOf(100), "SELECT IF(id = 501, 500, id) k, id * 3 w FROM range(1, 2000, 2, 1)");
+    assertThat(
+            oracle.check("SELECT * FROM even JOIN odd USING (k)").metric("GallopScan", "pagesRead"))
+        .isEqualTo(22);
+  }
+
+  @Test
+  void filtersSkipPages() {
+    table(
+        "l",
+        Map.of("parquet.page.row.count.limit", "100"),
+        "SELECT id k, id * 3 v FROM range(0, 100000, 1, 1)");
+    Oracle.Result result =
+        oracle.check("SELECT * FROM l a JOIN l b USING (k) WHERE a.v BETWEEN 600 AND 700");
+    assertThat(result.metric("GallopScan", "pagesRead")).isLessThanOrEqualTo(8);
+  }
+
+  private static StructType withIds(String first, String second) {
+    return new StructType()
+        .add(
+            first,
+            DataTypes.LongType,
+            true,
+            new MetadataBuilder().putLong("parquet.field.id", 1).build())
+        .add(
+            second,
+            DataTypes.LongType,
+            true,
+            new MetadataBuilder().putLong("parquet.field.id", 2).build());
+  }
+}
