@@ -45,14 +45,20 @@ final class MergeKernel {
   void match(Batch left, int leftEnd, Batch right, Matches out) {
     int end = Math.min(leftEnd, leftRow + out.capacity());
     out.single = right.distinct();
-    if (right.keys().isWide()) {
-      matchWide(left.keys(), end, right, out);
+    if (right.keys().isWide() || differencesOverflow(left, right)) {
+      matchByComparing(left.keys(), end, right, out);
     } else {
       matchNarrow(left.keys(), end, right, out);
       if (!out.single) {
         findRunEnds(right, out);
       }
     }
+  }
+
+  private boolean differencesOverflow(Batch left, Batch right) {
+    long[] rightWords = right.keys().words();
+    long lowest = Math.min(left.keys().words()[leftRow], rightWords[rightRow]);
+    return rightWords[right.to() - 1] - lowest < 0;
   }
 
   private void matchNarrow(Keys leftKeys, int leftEnd, Batch right, Matches out) {
@@ -80,15 +86,14 @@ final class MergeKernel {
     int right = rightRow;
     int count = out.count;
     for (int i = 0; i < steps; i++) {
-      long leftWord = leftWords[left];
-      long rightWord = rightWords[right];
+      long difference = rightWords[right] - leftWords[left];
       lefts[count] = left;
       rights[count] = right;
-      int rightIsLess = Keys.isLess(rightWord, leftWord);
-      long difference = leftWord ^ rightWord;
       count += (int) (~(difference | -difference) >>> 63);
-      right += rightIsLess;
-      left += 1 - rightIsLess;
+      // All ones if the right key is less.
+      int sign = (int) (difference >> 63);
+      right -= sign;
+      left += 1 + sign;
     }
     leftRow = left;
     rightRow = right;
@@ -111,7 +116,7 @@ final class MergeKernel {
     }
   }
 
-  private void matchWide(Keys leftKeys, int leftEnd, Batch right, Matches out) {
+  private void matchByComparing(Keys leftKeys, int leftEnd, Batch right, Matches out) {
     Keys rightKeys = right.keys();
     int count = 0;
     int runEnd = 0;

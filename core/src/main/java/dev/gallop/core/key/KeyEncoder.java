@@ -141,9 +141,10 @@ public final class KeyEncoder {
   }
 
   private void concatenate(Vector[] columns, List<NullAs> nulls, BytesVector out) {
+    long[][] numbers = new long[columns.length][];
     for (int index = 0; index < columns.length; index++) {
       if (!(columns[index] instanceof BytesVector)) {
-        ordinalsOf(index, columns[index]);
+        numbers[index] = ordinalsOf(index, columns[index]);
       }
     }
     for (int row = 0; row < columns[0].size(); row++) {
@@ -159,7 +160,7 @@ public final class KeyEncoder {
         }
         if (!(column instanceof BytesVector strings)) {
           int at = out.allocate(Long.BYTES);
-          Keys.BIG_ENDIAN_LONG.set(out.data(), at, ordinals[index].get(row) ^ Long.MIN_VALUE);
+          Keys.BIG_ENDIAN_LONG.set(out.data(), at, numbers[index][row] ^ Long.MIN_VALUE);
         } else if (index == columns.length - 1) {
           int at = out.allocate(strings.length(row));
           System.arraycopy(strings.data(), strings.start(row), out.data(), at, strings.length(row));
@@ -203,8 +204,6 @@ public final class KeyEncoder {
   }
 
   private long[] ordinalsOf(int index, Vector column) {
-    ordinals[index].clear();
-    parts.get(index).kind().ordinals(column, ordinals[index]);
-    return ordinals[index].values();
+    return parts.get(index).kind().ordinalsOf(column, ordinals[index]);
   }
 }

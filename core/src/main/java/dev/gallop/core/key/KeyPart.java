@@ -32,6 +32,16 @@ public record KeyPart(Kind kind, long min, long max, boolean nullable) implement
       return new KeyPart(this, min, max, true);
     }
 
+    /** The ordinals of a numeric vector's rows, in its own array or in the buffer's. */
+    public long[] ordinalsOf(Vector source, LongVector buffer) {
+      if (this == LONG) {
+        return ((LongVector) source).values();
+      }
+      buffer.clear();
+      ordinals(source, buffer);
+      return buffer.values();
+    }
+
     /** Appends the ordinals of a numeric vector's rows. Those of null rows mean nothing. */
     public void ordinals(Vector source, LongVector out) {
       int count = source.size();

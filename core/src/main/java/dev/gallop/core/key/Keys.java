@@ -169,15 +169,6 @@ public final class Keys implements Serializable {
     return word ^ Long.MIN_VALUE;
   }
 
-  /**
-   * One if {@code a < b}, else zero, with no branch: the sign of the difference, corrected for
-   * overflow.
-   */
-  public static int isLess(long a, long b) {
-    long difference = a - b;
-    return (int) ((difference ^ ((a ^ b) & (difference ^ a))) >>> 63);
-  }
-
   static boolean isLastWord(long word) {
     return (word & 0xFF) <= WORD_BYTES;
   }

@@ -2,6 +2,9 @@ package dev.gallop.core.memory;
 
 /** One owner's share of a task's memory. */
 public final class Reservation implements AutoCloseable {
+  /** A smaller surplus is not worth two calls to the memory manager. */
+  private static final long SLACK_BYTES = 4 << 20;
+
   private final Workspace workspace;
   private long held;
 
@@ -20,8 +23,7 @@ public final class Reservation implements AutoCloseable {
         return false;
       }
       held = bytes;
-    } else if (bytes < held / 2) {
-      // Small changes are not worth a call to the memory manager.
+    } else if (held - bytes > SLACK_BYTES) {
       workspace.release(held - bytes);
       held = bytes;
     }

@@ -50,6 +50,25 @@ public final class Selection {
     return of(kept, 0, keptCount);
   }
 
+  /** The rows for which {@code verdicts[ids[row]]} is one. It is zero for the others. */
+  public Selection filter(int[] ids, byte[] verdicts, IntVector buffer) {
+    int[] kept = buffer.resize(count);
+    int keptCount = 0;
+    if (rows == null) {
+      for (int row = from; row < from + count; row++) {
+        kept[keptCount] = row;
+        keptCount += verdicts[ids[row]];
+      }
+    } else {
+      for (int i = from; i < from + count; i++) {
+        int row = rows[i];
+        kept[keptCount] = row;
+        keptCount += verdicts[ids[row]];
+      }
+    }
+    return of(kept, 0, keptCount);
+  }
+
   /** The rows of this selection at {@code positions}; the result may be backed by the buffer. */
   public Selection select(Selection positions, IntVector buffer) {
     int[] picks = positions.rows;
@@ -60,8 +79,12 @@ public final class Selection {
       return positions;
     }
     int[] result = buffer.resize(positions.count);
-    for (int i = 0; i < positions.count; i++) {
-      result[i] = get(picks[positions.from + i]);
+    if (rows != null && from == 0) {
+      Vector.gatherInts(rows, positions, result, 0);
+    } else {
+      for (int i = 0; i < positions.count; i++) {
+        result[i] = get(picks[positions.from + i]);
+      }
     }
     return of(result, 0, positions.count);
   }

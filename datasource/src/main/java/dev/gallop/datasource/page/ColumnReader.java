@@ -25,7 +25,7 @@ public final class ColumnReader {
   private final DefinitionLevels levels;
   private final ValueDecoders decoders;
   private final Vector stored;
-  private @Nullable Vector dictionary;
+  private @Nullable DictionaryDecoder dictionary;
 
   private @Nullable ValueDecoder values;
   private long nextRow;
@@ -58,7 +58,7 @@ public final class ColumnReader {
   }
 
   public long heldBytes() {
-    long entries = dictionary == null ? 0 : dictionary.byteSize();
+    long entries = dictionary == null ? 0 : dictionary.heldBytes();
     return pages.heldBytes() + decoders.heldBytes() + stored.byteSize() + entries;
   }
 
@@ -111,12 +111,12 @@ public final class ColumnReader {
     if (usesIds && dictionary == null) {
       // The dictionary is read into the buffer that holds the page.
       page = page.copy();
-      dictionary = readDictionary(layout);
+      dictionary = new DictionaryDecoder(readDictionary(layout));
     }
     levels.open(page);
     values =
         usesIds && dictionary != null
-            ? new DictionaryDecoder(page.bytes(), dictionary)
+            ? dictionary.open(page.bytes())
             : decoders.open(encoding, page.bytes(), page.rows());
     nextRow = page.firstRow();
     pageEnd = nextRow + page.rows();

@@ -15,11 +15,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows a vector to Spark, with no copy. Opaque values can be read only as binary. */
 public final class FlatColumnVector extends ColumnVector {
+  /** The entries of a larger dictionary repeat too seldom to be worth keeping as objects. */
+  private static final int MAX_KEPT_ENTRIES = 4096;
+
   private Vector vector = new IntVector();
   private boolean mayHaveNulls;
   private int[] ints = new int[0];
   private long[] longs = new long[0];
   private BytesVector bytes = new BytesVector();
+
+  /** The strings of the last dictionary shown, each made when a row first needs it. */
+  private @Nullable UTF8String[] entries = new UTF8String[0];
+
+  private @Nullable Vector entriesOf;
+  private int @Nullable [] ids;
 
   public FlatColumnVector(DataType type) {
     super(type);
@@ -35,6 +44,13 @@ public final class FlatColumnVector extends ColumnVector {
       longs = longVector.values();
     } else {
       bytes = (BytesVector) shown;
+      Vector dictionary = shown.dictionary();
+      boolean keepsEntries = dictionary != null && dictionary.size() <= MAX_KEPT_ENTRIES;
+      if (dictionary != null && keepsEntries && dictionary != entriesOf) {
+        entriesOf = dictionary;
+        entries = new UTF8String[dictionary.size()];
+      }
+      ids = keepsEntries ? shown.ids() : null;
     }
   }
 
@@ -102,9 +118,19 @@ public final class FlatColumnVector extends ColumnVector {
 
   @Override
   public @Nullable UTF8String getUTF8String(int row) {
-    return isNullAt(row)
-        ? null
-        : UTF8String.fromBytes(bytes.data(), bytes.start(row), bytes.length(row));
+    if (isNullAt(row)) {
+      return null;
+    }
+    if (ids == null) {
+      return UTF8String.fromBytes(bytes.data(), bytes.start(row), bytes.length(row));
+    }
+    UTF8String entry = entries[ids[row]];
+    if (entry == null) {
+      // Spark hashes a string without copying it only if it has an array to itself.
+      entry = UTF8String.fromBytes(bytes.copyOf(row));
+      entries[ids[row]] = entry;
+    }
+    return entry;
   }
 
   @Override

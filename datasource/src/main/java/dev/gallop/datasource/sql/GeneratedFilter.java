@@ -3,6 +3,7 @@ package dev.gallop.datasource.sql;
 import dev.gallop.core.vector.IntVector;
 import dev.gallop.core.vector.Selection;
 import dev.gallop.core.vector.Vector;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
@@ -15,15 +16,14 @@ import org.jspecify.annotations.Nullable;
  * each entry, and only for entries that a row reaches, since the others might make it throw.
  */
 final class GeneratedFilter implements RowFilter {
-  private static final byte UNKNOWN = 0;
-  private static final byte FAILS = 1;
-  private static final byte PASSES = 2;
+  private static final byte UNKNOWN = -1;
 
   private final BasePredicate predicate;
   private final int[] columnsRead;
   private final VectorRow row;
   private @Nullable Vector judged;
   private byte[] verdicts = new byte[0];
+  private int unjudged;
 
   GeneratedFilter(Expression condition, List<DataType> types) {
     this.predicate = Expressions.compile(condition);
@@ -49,22 +49,18 @@ final class GeneratedFilter implements RowFilter {
   private Selection applyToIds(Vector dictionary, int[] ids, Selection rows, IntVector buffer) {
     if (dictionary != judged) {
       judged = dictionary;
-      verdicts = new byte[dictionary.size()];
+      unjudged = dictionary.size();
+      verdicts = new byte[unjudged];
+      Arrays.fill(verdicts, UNKNOWN);
     }
     row.show(columnsRead[0], dictionary);
-    byte[] known = verdicts;
-    int count = rows.count();
-    int[] kept = buffer.resize(count);
-    int keptCount = 0;
-    for (int i = 0; i < count; i++) {
-      int index = rows.get(i);
-      int id = ids[index];
-      if (known[id] == UNKNOWN) {
-        known[id] = predicate.eval(row.moveTo(id)) ? PASSES : FAILS;
+    for (int i = 0; i < rows.count() && unjudged > 0; i++) {
+      int id = ids[rows.get(i)];
+      if (verdicts[id] == UNKNOWN) {
+        verdicts[id] = (byte) (predicate.eval(row.moveTo(id)) ? 1 : 0);
+        unjudged--;
       }
-      kept[keptCount] = index;
-      keptCount += known[id] - FAILS;
     }
-    return Selection.of(kept, 0, keptCount);
+    return rows.filter(ids, verdicts, buffer);
   }
 }

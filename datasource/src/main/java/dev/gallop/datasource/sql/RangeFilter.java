@@ -1,7 +1,6 @@
 package dev.gallop.datasource.sql;
 
 import dev.gallop.core.key.KeyPart;
-import dev.gallop.core.key.Keys;
 import dev.gallop.core.vector.IntVector;
 import dev.gallop.core.vector.LongVector;
 import dev.gallop.core.vector.Selection;
@@ -69,27 +68,23 @@ final class RangeFilter implements RowFilter {
     Vector vector = type.layout().newVector();
     InternalRow row = new GenericInternalRow(new Object[] {literal.value()});
     new FieldWriter(0, literal.dataType()).write(row, vector);
-    LongVector ordinal = new LongVector();
-    type.keyKind().ordinals(vector, ordinal);
-    return ordinal.get(0);
+    return type.keyKind().ordinalsOf(vector, new LongVector())[0];
   }
 
   @Override
   public Selection apply(IntFunction<Vector> columns, Selection rows, IntVector buffer) {
     Vector vector = columns.apply(column);
-    ordinals.clear();
-    kind.ordinals(vector, ordinals);
-    long[] values = ordinals.values();
+    long[] values = kind.ordinalsOf(vector, ordinals);
     int count = rows.count();
     int[] kept = buffer.resize(count);
     int keptCount = 0;
-    // One unsigned comparison tests both ends.
-    long offset = Long.MIN_VALUE - min;
-    long limit = max + offset;
+    long span = max - min;
     for (int i = 0; i < count; i++) {
       int row = rows.get(i);
       kept[keptCount] = row;
-      keptCount += 1 - Keys.isLess(limit, values[row] + offset);
+      // The borrow of an unsigned subtraction tests both ends, with no branch.
+      long offset = values[row] - min;
+      keptCount += 1 - (int) (((~span & offset) | ((~span | offset) & (span - offset))) >>> 63);
     }
     Selection inRange = Selection.of(kept, 0, keptCount);
     return vector.mayHaveNulls() ? inRange.filter(row -> !vector.isNull(row), buffer) : inRange;

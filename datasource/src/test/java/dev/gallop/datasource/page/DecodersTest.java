@@ -107,11 +107,14 @@ final class DecodersTest {
 
   @Example
   void refusesAnIdPastTheDictionary() throws IOException {
-    IntVector dictionary = new IntVector();
-    dictionary.add(7);
+    BytesVector dictionary = new BytesVector();
+    dictionary.add(new byte[] {7});
     PageBytes twoBitsOneRunOfThree = page(BytesInput.from(new byte[] {2, 2, 3}));
     assertThatThrownBy(
-            () -> new DictionaryDecoder(twoBitsOneRunOfThree, dictionary).read(1, new IntVector()))
+            () ->
+                new DictionaryDecoder(dictionary)
+                    .open(twoBitsOneRunOfThree)
+                    .read(1, new BytesVector()))
         .hasMessageContaining("past the dictionary");
   }
 
