@@ -28,7 +28,8 @@ record Measurement(Engine engine, List<Run> runs, @Nullable Long peakResidentByt
     if (runs.get(0).seconds() > SINGLE_RUN_SECONDS) {
       return false;
     }
-    double spent = runs.stream().mapToDouble(Run::seconds).sum();
+    // The first run is mostly the JVM loading classes, and is reported by itself.
+    double spent = runs.stream().skip(1).mapToDouble(Run::seconds).sum();
     return runs.size() < MIN_RUNS || (runs.size() < MAX_RUNS && spent < BUDGET_SECONDS);
   }
 

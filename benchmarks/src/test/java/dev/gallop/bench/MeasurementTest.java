@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class MeasurementTest {
   @ParameterizedTest
-  @CsvSource({"0.1, 25", "2, 8", "16, 3", "21, 1"})
+  @CsvSource({"0.1, 25", "2, 9", "16, 3", "21, 1"})
   void slowerQueriesGetFewerRuns(double seconds, int expectedRuns) {
     List<Run> runs = new ArrayList<>();
     do {

@@ -46,7 +46,7 @@ final class KeysTest {
     int rows = 1 + random.nextInt(200);
     List<KeyPart> parts = new ArrayList<>();
     Vector[] columns = new Vector[kinds.size()];
-    Comparator<Integer> expected = (a, b) -> 0;
+    List<Comparator<Integer>> byColumn = new ArrayList<>();
     for (int i = 0; i < columns.length; i++) {
       Kind kind = kinds.get(i);
       boolean nullable = random.nextBoolean();
@@ -55,8 +55,10 @@ final class KeysTest {
           random.nextBoolean() ? kind.anyValue() : kind.anyValue().narrowedTo(column, column);
       parts.add(nullable ? part : part.withoutNulls());
       columns[i] = column;
-      expected = expected.thenComparing((a, b) -> compare(kind, column, a, b));
+      byColumn.add((a, b) -> compare(kind, column, a, b));
     }
+    Comparator<Integer> expected =
+        byColumn.stream().reduce(Comparator::thenComparing).orElseThrow();
     Keys keys = new Keys();
     assertThat(
             new KeyEncoder(parts)

@@ -208,6 +208,29 @@ final class PlanningTest extends SparkTest {
   }
 
   @Test
+  void runsOnAThreadThatCannotSeeTheJar() {
+    tables("id k", "id");
+    List<String> rows = oracle.checkAuto(SUM + "l.k = r.k").rows();
+    Thread thread = Thread.currentThread();
+    ClassLoader usual = thread.getContextClassLoader();
+    thread.setContextClassLoader(
+        new ClassLoader(usual) {
+          @Override
+          protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (name.startsWith("dev.gallop")) {
+              throw new ClassNotFoundException(name);
+            }
+            return super.loadClass(name, resolve);
+          }
+        });
+    try {
+      assertThat(oracle.run(SUM + "l.k = r.k", "auto").rows()).isEqualTo(rows);
+    } finally {
+      thread.setContextClassLoader(usual);
+    }
+  }
+
+  @Test
   void aDecisionKeepsItsIdThroughAdaptiveExecution() {
     tables("id k", "id");
     var query =

@@ -211,7 +211,7 @@ public final class GallopScanExec extends GallopExec {
             .map(filter -> Expressions.compile(Expressions.bind(filter, Scala.list(attributes))))
             .toList();
     VectorRow row = new VectorRow(plan.get().reader().types());
-    Map<List<Vector>, Boolean> verdicts = new IdentityHashMap<>();
+    IdentityHashMap<List<Vector>, Boolean> verdicts = new IdentityHashMap<>();
     return file ->
         verdicts.computeIfAbsent(
             file.partitionValues(),

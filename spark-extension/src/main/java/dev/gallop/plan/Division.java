@@ -26,7 +26,7 @@ record Division(List<KeyRange> ranges, List<Zones> left, List<Zones> right) {
 
   /** The rows that the busiest core reads. */
   double longestShare(int cores) {
-    return Math.max(taskRows().max().orElse(0), (double) taskRows().sum() / cores);
+    return Math.max((double) taskRows().max().orElse(0), (double) taskRows().sum() / cores);
   }
 
   private LongStream taskRows() {

@@ -141,7 +141,7 @@ final class InPlacePlanner {
       return (int) Math.min(1 << 20, Math.ceil(bySize / cores) * cores);
     }
     long worthwhile = rows / ((long) MIN_TASK_BATCHES * settings.batchSize());
-    return (int) Math.max(Math.max(1, Math.ceil(bySize)), Math.min(cores, worthwhile));
+    return (int) Math.max(Math.max(1, Math.ceil(bySize)), (double) Math.min(cores, worthwhile));
   }
 
   private static ScanPlan scanPlan(

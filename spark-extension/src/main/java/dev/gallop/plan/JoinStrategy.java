@@ -4,7 +4,7 @@ import dev.gallop.GallopSettings;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.decision.Decision;
 import dev.gallop.decision.Decisions;
-import dev.gallop.decision.ExplainSection;
+import dev.gallop.decision.ExplainHook;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -34,6 +34,7 @@ public final class JoinStrategy extends SparkStrategy {
   private static final AtomicLong LAST_ID = new AtomicLong();
 
   private final SparkSession session;
+  private final ExplainHook explainHook = new ExplainHook();
 
   public JoinStrategy(SparkSession session) {
     this.session = session;
@@ -43,12 +44,13 @@ public final class JoinStrategy extends SparkStrategy {
   public Seq<SparkPlan> apply(LogicalPlan plan) {
     LogicalPlan below = plan instanceof Project project ? project.child() : plan;
     SQLConf conf = session.sessionState().conf();
+    explainHook.checkThread(conf);
     if (!(below instanceof Join join)
         || join.isStreaming()
         || GallopSettings.mode(conf) == GallopSettings.Mode.OFF) {
       return Scala.seq(List.of());
     }
-    ExplainSection.register(conf);
+    explainHook.install(conf);
     GallopSettings settings = GallopSettings.of(conf);
     InPlaceJoin planned = planOnce(join, settings);
     Decision decision = Decisions.of(join);

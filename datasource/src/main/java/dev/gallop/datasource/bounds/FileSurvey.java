@@ -59,6 +59,10 @@ public record FileSurvey(
     return rowGroupRows.stream().mapToLong(Long::longValue).sum();
   }
 
+  public long bytesPerRow() {
+    return bytes / Math.max(1, rows());
+  }
+
   FileSurvey withZones(ZoneMap newZones) {
     return new FileSurvey(listed, fingerprint, rowGroupRows, sparkColumns, bytes, pages, newZones);
   }

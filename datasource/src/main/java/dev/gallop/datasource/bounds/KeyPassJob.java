@@ -19,6 +19,9 @@ final class KeyPassJob {
   /** Lets several cores share a huge row group. */
   private static final long PART_ROWS = 400L * KeyPass.ZONE_ROWS;
 
+  /** The keys of a zone are in memory together. */
+  private static final long MAX_ZONE_BYTES = 32 << 20;
+
   /** A failure comes back as a value: it only makes Gallop decline, and deserves no retry. */
   private record Outcome(@Nullable ZoneMap zones, String failure) implements Serializable {}
 
@@ -46,13 +49,16 @@ final class KeyPassJob {
 
   private static List<KeyPass.Part> parts(FileSurvey file) {
     List<KeyPass.Part> parts = new ArrayList<>();
+    int zoneRows =
+        (int)
+            Math.max(
+                1, Math.min(KeyPass.ZONE_ROWS, MAX_ZONE_BYTES / Math.max(1, file.bytesPerRow())));
     for (int rowGroup = 0; rowGroup < file.rowGroupRows().size(); rowGroup++) {
       long rows = file.rowGroupRows().get(rowGroup);
       for (long from = 0; from < rows; from += PART_ROWS) {
         long to = Math.min(rows, from + PART_ROWS);
         parts.add(
-            new KeyPass.Part(
-                file.listed(), file.fingerprint(), rowGroup, from, to, KeyPass.ZONE_ROWS));
+            new KeyPass.Part(file.listed(), file.fingerprint(), rowGroup, from, to, zoneRows));
       }
     }
     return parts;

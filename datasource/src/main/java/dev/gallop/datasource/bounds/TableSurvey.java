@@ -127,7 +127,7 @@ public final class TableSurvey {
   private List<FileSurvey> sample() {
     int count = Math.min(SAMPLED_FILES, files.size());
     return IntStream.range(0, count)
-        .mapToObj(i -> survey(files.get((int) ((2L * i + 1) * files.size() / (2 * count)))))
+        .mapToObj(i -> survey(files.get((int) ((2L * i + 1) * files.size() / (2L * count)))))
         .filter(file -> file.zones().size() > 0)
         .toList();
   }
@@ -157,7 +157,8 @@ public final class TableSurvey {
     ZoneMap zones = ZoneCache.SHARED.get(cacheKey);
     if (zones == null) {
       int rowGroup = file.zones().rowGroup(0);
-      long rows = Math.min(file.rowGroupRows().get(rowGroup), SAMPLE_ZONES * SAMPLE_ZONE_ROWS);
+      long rows =
+          Math.min(file.rowGroupRows().get(rowGroup), (long) SAMPLE_ZONES * SAMPLE_ZONE_ROWS);
       int zoneRows = (int) Math.max(2, rows / SAMPLE_ZONES);
       KeyPass.Part part =
           new KeyPass.Part(file.listed(), file.fingerprint(), rowGroup, 0, rows, zoneRows);

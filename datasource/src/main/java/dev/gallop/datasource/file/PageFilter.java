@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.parquet.filter2.compat.FilterCompat;
 import org.apache.parquet.filter2.predicate.FilterApi;
 import org.apache.parquet.filter2.predicate.FilterPredicate;
@@ -77,24 +78,22 @@ public interface PageFilter {
       @Override
       public @Nullable ColumnIndex getColumnIndex(ColumnPath path) {
         ColumnChunkMetaData chunk = Objects.requireNonNull(chunks.get(path));
-        var index =
-            ParquetReadException.reading(
-                file.file(), () -> PageIndexes.bounds(file.input(), chunk));
-        return index == null
-            ? null
-            : ParquetMetadataConverter.fromParquetColumnIndex(chunk.getPrimitiveType(), index);
+        return ParquetReadException.reading(
+                file.file(), () -> Optional.ofNullable(PageIndexes.bounds(file.input(), chunk)))
+            .map(
+                index ->
+                    ParquetMetadataConverter.fromParquetColumnIndex(
+                        chunk.getPrimitiveType(), index))
+            .orElse(null);
       }
 
       @Override
       public OffsetIndex getOffsetIndex(ColumnPath path) {
         ColumnChunkMetaData chunk = Objects.requireNonNull(chunks.get(path));
-        var index =
-            ParquetReadException.reading(
-                file.file(), () -> PageIndexes.offsets(file.input(), chunk));
-        if (index == null) {
-          throw new MissingOffsetIndexException(path);
-        }
-        return ParquetMetadataConverter.fromParquetOffsetIndex(index);
+        return ParquetReadException.reading(
+                file.file(), () -> Optional.ofNullable(PageIndexes.offsets(file.input(), chunk)))
+            .map(ParquetMetadataConverter::fromParquetOffsetIndex)
+            .orElseThrow(() -> new MissingOffsetIndexException(path));
       }
     };
   }

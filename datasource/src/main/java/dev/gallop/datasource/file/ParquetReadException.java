@@ -1,7 +1,6 @@
 package dev.gallop.datasource.file;
 
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /** A file could not be read. The message names it. */
 public final class ParquetReadException extends RuntimeException {
@@ -18,12 +17,12 @@ public final class ParquetReadException extends RuntimeException {
 
   /** Reading that may fail. */
   @FunctionalInterface
-  public interface Action<T extends @Nullable Object> {
+  public interface Action<T> {
     T run() throws IOException;
   }
 
   /** Runs an action, and adds the file's name to any failure. */
-  public static <T extends @Nullable Object> T reading(DataFile file, Action<T> action) {
+  public static <T> T reading(DataFile file, Action<T> action) {
     try {
       return action.run();
     } catch (ParquetReadException e) {

@@ -48,7 +48,7 @@ final class DeltaDecoder implements ValueDecoder {
     int previous = 0;
     int length = 0;
     for (int i = 0; i < suffixes.size(); i++) {
-      int prefix = checkRange((int) prefixes.get(i), length, "a shared prefix");
+      int prefix = checkRange(prefixes.get(i), length, "a shared prefix");
       int suffix = (int) suffixes.get(i);
       int source = bytes.take(suffix);
       length = prefix + suffix;

@@ -41,7 +41,7 @@ public final class ScanTask implements Serializable {
 
   /** Returns the file's position. */
   int addFile(FileSurvey file) {
-    files.add(new File(file.listed(), file.fingerprint(), file.bytes() / Math.max(1, file.rows())));
+    files.add(new File(file.listed(), file.fingerprint(), file.bytesPerRow()));
     return files.size() - 1;
   }
 
