@@ -130,6 +130,22 @@ final class DamagedFileTest extends SparkTest {
   }
 
   @Test
+  void aBadFooterAmongManyIsLeftToSpark() throws IOException {
+    Path file =
+        parquetFiles(
+                partitionedTable(
+                    "l", "p", "SELECT int(id) k, id DIV 2 + 10 p FROM range(0, 80, 1, 1)"))
+            .get(37);
+    Files.write(file, new byte[(int) Files.size(file)]);
+    assertThat(
+            spark
+                .sql("EXPLAIN SELECT /*+ MERGE(r) */ * FROM l JOIN r USING (k)")
+                .first()
+                .getString(0))
+        .contains("left to Spark", file.toString());
+  }
+
+  @Test
   void ignoredFilesAreLeftToSpark() throws IOException {
     Path directory = table("l", ROWS, ROWS);
     Files.delete(parquetFiles(directory).get(0));

@@ -90,6 +90,12 @@ final class PlanningTest extends SparkTest {
   }
 
   @Test
+  void aConstantKeyIsNoOrder() {
+    tables("1 a, hash(id) b", "id");
+    oracle.checkDeclined(SUM + "l.a = r.a AND l.b = r.b", "auto", "hardly vary");
+  }
+
+  @Test
   void keysMayBeExpressions() {
     tables("int(id) i, id b, timestamp_seconds(688500000 + id * 60) ts", "id");
     oracle.checkAuto(SUM + "l.i = r.b");

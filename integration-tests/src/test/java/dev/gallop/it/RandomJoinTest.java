@@ -77,8 +77,7 @@ final class RandomJoinTest extends SparkTest {
         .set(
             "spark.sql.parquet.outputTimestampType",
             pick(random, List.of("INT96", "TIMESTAMP_MICROS")));
-    // Spark's vectorized reader garbles DELTA_BYTE_ARRAY values after it skips some of a page.
-    spark.conf().set("parquet.filter.columnindex.enabled", false);
+
     writeTable("l", key, second, random);
     writeTable("r", key, second, random);
     List<String> joins = new ArrayList<>(JOINS);
@@ -99,6 +98,11 @@ final class RandomJoinTest extends SparkTest {
         String.format(
             "SELECT id, IF(%s, NULL, %d + id * %d DIV %d) n, nullif(pmod(hash(id, %d), 4), 3) * 30L m FROM range(%d)",
             nulls, start, span, rows, salt, rows);
+    String version = pick(random, List.of("v1", "v2"));
+    if (version.equals("v2")) {
+      // The oracle's vectorized reader garbles some of these small DELTA_BYTE_ARRAY pages.
+      spark.conf().set("spark.sql.parquet.enableVectorizedReader", false);
+    }
     Path directory = TestSpark.newDirectory();
     spark
         .sql(
@@ -117,7 +121,7 @@ final class RandomJoinTest extends SparkTest {
         .options(pagesOf(pick(random, List.of(3, 17, 20000))))
         .option("parquet.block.size", pick(random, List.of(1, 1 << 27)))
         .option("parquet.enable.dictionary", random.nextBoolean())
-        .option("parquet.writer.version", pick(random, List.of("v1", "v2")))
+        .option("parquet.writer.version", version)
         .option("compression", pick(random, List.of("snappy", "zstd", "gzip", "none")))
         .partitionBy("file")
         .mode("append")

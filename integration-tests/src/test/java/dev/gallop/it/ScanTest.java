@@ -218,6 +218,53 @@ public final class ScanTest extends SparkTest {
   }
 
   @Test
+  void guardsHoldAroundRepeatedExpressions() {
+    table("l", "SELECT id k, id % 3 d FROM range(0, 90, 1, 1)");
+    oracle.check(
+        "SELECT * FROM l JOIN r ON l.k = r.k AND d <> w AND 10 / (d - w) BETWEEN -9 AND 50");
+    oracle.check(JOIN + " WHERE d = 0 OR (10 / d > 1 AND 10 / d < 7)");
+    oracle.check(JOIN + " WHERE (10 / d) IS NOT NULL AND abs(d) > 0");
+  }
+
+  @Test
+  void fileNameAboveTheJoinIsDeclined() {
+    table("l", "SELECT id k FROM range(0, 30, 1, 1)");
+    oracle.checkDeclined(
+        "SELECT input_file_name(), count(*) FROM l WHERE k IN (SELECT k FROM r) GROUP BY 1",
+        "force",
+        "which file");
+  }
+
+  @Test
+  void aFilesOwnCopyOfAPartitionColumnIsIgnored() {
+    Path l = TestSpark.newDirectory();
+    for (String directory : new String[] {"p=1", "p=2"}) {
+      spark
+          .sql("SELECT id k, 0 p, 1 v FROM range(9)")
+          .write()
+          .parquet(l.resolve(directory).toString());
+    }
+    view("l", l);
+    assertThat(oracle.check(JOIN + " WHERE p = 1 OR v = 5").rows()).hasSize(3);
+  }
+
+  @Test
+  void mixedFiltersPrunePartitions() {
+    partitionedTable("l", "p", "SELECT id k, id % 5 p FROM range(0, 90, 1, 1) SORT BY p, k");
+    Oracle.Result result = oracle.check(JOIN + " WHERE (p = 1 AND k > 12) OR (p = 2 AND k < 25)");
+    assertThat(result.metric("GallopScan", "numFiles")).isEqualTo(3);
+  }
+
+  @Test
+  void nestedValuesThatExpandAreReadInSmallPieces() {
+    table(
+        "l",
+        "SELECT id k, named_struct('x', repeat('x', 20000) || id % 3, 'y', 1) s FROM range(0, 20000, 1, 1)");
+    Oracle.Result result = oracle.check("SELECT hash(s) FROM l LEFT JOIN r USING (k)");
+    assertThat(result.metric("GallopMergeJoin", "peakMemory")).isLessThan(40 << 20);
+  }
+
+  @Test
   void seekingSkipsPages() {
     table("l", pagesOf(100), "SELECT id k, id * 3 v FROM range(0, 100000, 1, 1)");
     table("few", "VALUES 150L, 151L, 70000L t(k)");

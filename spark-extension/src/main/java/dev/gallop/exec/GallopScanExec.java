@@ -29,10 +29,8 @@ import org.apache.spark.sql.catalyst.expressions.package$;
 import org.apache.spark.sql.catalyst.plans.QueryPlan$;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.datasources.DataSourceStrategy$;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
-import org.apache.spark.sql.sources.Filter;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
@@ -100,27 +98,25 @@ public final class GallopScanExec extends GallopExec {
   @Override
   public SparkPlan doCanonicalize() {
     List<NamedExpression> outputs = new ArrayList<>();
-    for (Expression output : Expressions.unnamed(Scala.list(projections))) {
-      outputs.add(Expressions.named(canonical(output), outputs.size()));
+    for (Expression output : canonical(Expressions.unnamed(Scala.list(projections)))) {
+      outputs.add(Expressions.named(output, outputs.size()));
     }
     return new GallopScanExec(
         table,
         columns,
         Scala.seq(List.of()),
         Scala.seq(outputs),
-        canonical(dataFilters),
-        canonical(partitionFilters),
+        Scala.seq(canonical(Scala.list(dataFilters))),
+        Scala.seq(canonical(Scala.list(partitionFilters))),
         columnar,
         plan);
   }
 
-  private Seq<Expression> canonical(Seq<Expression> filters) {
-    return Scala.seq(Scala.<Expression>list(filters).stream().map(this::canonical).toList());
-  }
-
-  private Expression canonical(Expression expression) {
-    return QueryPlan$.MODULE$.normalizeExpressions(
-        expression, package$.MODULE$.AttributeSeq(attributes));
+  private List<Expression> canonical(List<Expression> expressions) {
+    var input = package$.MODULE$.AttributeSeq(attributes);
+    return expressions.stream()
+        .map(expression -> QueryPlan$.MODULE$.<Expression>normalizeExpressions(expression, input))
+        .toList();
   }
 
   @Override
@@ -169,23 +165,14 @@ public final class GallopScanExec extends GallopExec {
 
     List<Attribute> input = Scala.list(attributes);
     List<NamedExpression> outputs = Scala.list(projections);
-    List<Expression> simple = new ArrayList<>();
-    List<Expression> others = new ArrayList<>();
-    List<Filter> pushed = new ArrayList<>();
-    for (Expression conjunct : Scala.<Expression>list(dataFilters)) {
-      Filter filter = Scala.orNull(DataSourceStrategy$.MODULE$.translateFilter(conjunct, true));
-      (filter == null ? others : simple).add(conjunct);
-      if (filter != null && conf().parquetFilterPushDown()) {
-        pushed.add(filter);
-      }
-    }
-    // Spark skips pages by the simple conjuncts, so one that can throw never sees those rows.
-    simple.addAll(others);
+    List<Expression> conjuncts = Scala.list(dataFilters);
     OrderedScan scan =
         new OrderedScan(
             planned.reader(),
-            Expressions.bindAll(simple, input),
-            pushed,
+            Expressions.bindAll(ScanFilters.inSafeOrder(conjuncts), input),
+            conf().parquetFilterPushDown()
+                ? ScanFilters.pushable(conjuncts, storedAttributes())
+                : List.of(),
             Expressions.bindAll(
                 keys.stream().map(key -> Expressions.substitute(key, outputs)).toList(), input),
             planned.layout(),
@@ -201,6 +188,14 @@ public final class GallopScanExec extends GallopExec {
                         .task(planned.ranges().get(i), planned.shares().get(i), isWanted))
             .toList();
     return new JoinInput(new JoinInput.Source(scan, ScanMetrics.of(this)), tasks);
+  }
+
+  private List<Attribute> storedAttributes() {
+    List<Attribute> all = Scala.list(attributes);
+    return IntStream.range(0, all.size())
+        .filter(column -> columns.get(column).partitionIndex() < 0)
+        .mapToObj(all::get)
+        .toList();
   }
 
   /** The partition filters with subqueries. The others were applied when the files were listed. */

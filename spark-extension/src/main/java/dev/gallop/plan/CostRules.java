@@ -1,5 +1,6 @@
 package dev.gallop.plan;
 
+import dev.gallop.core.zone.Zones;
 import dev.gallop.datasource.sql.Expressions;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.optimizer.JoinSelectionHelper;
@@ -19,10 +20,15 @@ final class CostRules {
   /**
    * Gallop reads a row many times faster than Spark shuffles and sorts one, so it can lose some.
    */
-  private static final double MAX_IMBALANCE = 6;
+  private static final double MAX_IMBALANCE = 4;
 
   /** A core reads this many rows sooner than Spark runs an extra stage. */
   private static final long NEGLIGIBLE_ROWS = 4_000_000;
+
+  /** With more than this share of a side's zones open at a time, the merge is a full sort. */
+  private static final double MAX_PREFIX_SHARE = 0.25;
+
+  private static final int FEW_ZONES = 8;
 
   private final SQLConf conf;
   private final JoinSelectionHelper spark;
@@ -56,6 +62,15 @@ final class CostRules {
     }
     if (conf.bucketingEnabled() && (left.relation().bucketed() || right.relation().bucketed())) {
       throw new CannotTake("a side is bucketed, and Spark can keep that partitioning");
+    }
+  }
+
+  /** Takes a side that is ordered by only some of the keys. Those must divide it. */
+  void checkPrefix(Zones zones) throws CannotTake {
+    if (zones.overlap() > Math.max(FEW_ZONES, MAX_PREFIX_SHARE * zones.size())) {
+      throw new CannotTake(
+          "the files are in order only of keys that hardly vary",
+          "Write the tables with ORDER BY all of the join's keys to join them in place");
     }
   }
 

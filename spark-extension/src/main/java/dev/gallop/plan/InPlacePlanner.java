@@ -51,6 +51,7 @@ final class InPlacePlanner {
     boolean weighsCost = settings.mode() == GallopSettings.Mode.AUTO;
     EquiJoin join = EquiJoin.of(logical);
     rules.checkHints(logical);
+    InputFileReaders.check(logical);
     ScanInput left = ScanInput.of(logical.left(), "left", conf);
     ScanInput right = ScanInput.of(logical.right(), "right", conf);
     if (weighsCost) {
@@ -77,6 +78,11 @@ final class InPlacePlanner {
         SurveyedSide.of(
             rightSurvey, Set.copyOf(leaders), kind.keepsUnmatchedRight() || isRightJoin);
     KeyOrder order = KeyOrder.best(join, leaders, leftSide, rightSide);
+
+    if (weighsCost && ordered.size() < join.keys().size()) {
+      rules.checkPrefix(order.left().zones());
+      rules.checkPrefix(order.right().zones());
+    }
 
     Zones leftZones = needed(leftSide, order.left(), order.right());
     Zones rightZones = needed(rightSide, order.right(), order.left());

@@ -14,6 +14,7 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -44,7 +45,11 @@ public final class JoinStrategy extends SparkStrategy {
   public Seq<SparkPlan> apply(LogicalPlan plan) {
     LogicalPlan below = plan instanceof Project project ? project.child() : plan;
     SQLConf conf = session.sessionState().conf();
-    explainHook.checkThread(conf);
+    if (plan instanceof ReturnAnswer) {
+      // Every plan starts with this node.
+      explainHook.checkThread(conf);
+      InputFileReaders.markJoins(plan);
+    }
     if (!(below instanceof Join join)
         || join.isStreaming()
         || GallopSettings.mode(conf) == GallopSettings.Mode.OFF) {

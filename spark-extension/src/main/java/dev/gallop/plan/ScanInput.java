@@ -4,10 +4,11 @@ import dev.gallop.datasource.file.TableReader;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
@@ -36,22 +37,28 @@ record ScanInput(
     List<Expression> partitionFilters) {
 
   static ScanInput of(LogicalPlan plan, String side, SQLConf conf) throws CannotTake {
+    if (!plan.deterministic()) {
+      throw new CannotTake("the " + side + " side has an expression that is not deterministic");
+    }
     var parts = PhysicalOperation.unapply(plan).get();
     List<NamedExpression> projections = Scala.list(parts._1());
     List<Expression> filters = Scala.list(parts._2());
     Relation relation = Relation.of(parts._3(), side);
     List<Expression> all =
         Stream.concat(Expressions.unnamed(projections).stream(), filters.stream()).toList();
-    if (!all.stream().allMatch(Expression::deterministic)) {
-      throw new CannotTake("the " + side + " side has an expression that is not deterministic");
-    }
 
     List<Attribute> attributes = new ArrayList<>();
+    List<Attribute> partitionColumns = new ArrayList<>();
+    AttributeSet referenced = AttributeSet$.MODULE$.apply(Scala.seq(all));
     List<TableReader.Column> columns = new ArrayList<>();
     for (Attribute attribute : relation.columns()) {
-      if (all.stream().anyMatch(expression -> expression.references().contains(attribute))) {
+      if (referenced.contains(attribute)) {
         attributes.add(attribute);
-        columns.add(columnOf(attribute, relation, side, conf));
+        TableReader.Column column = columnOf(attribute, relation, side, conf);
+        columns.add(column);
+        if (column.partitionIndex() >= 0) {
+          partitionColumns.add(attribute);
+        }
       }
     }
     List<Expression> dataFilters = new ArrayList<>();
@@ -59,11 +66,14 @@ record ScanInput(
     for (Expression filter : filters) {
       // The relation's own attributes spell names as the table does.
       Expression named = Expressions.substitute(filter, attributes);
-      int[] read = Expressions.columnsOf(Expressions.bind(named, attributes));
-      boolean onPartitions =
-          read.length > 0
-              && Arrays.stream(read).allMatch(i -> columns.get(i).partitionIndex() >= 0);
-      (onPartitions ? partitionFilters : dataFilters).add(named);
+      Expression implied =
+          named.references().isEmpty() ? null : Expressions.impliedOn(partitionColumns, named);
+      if (implied != null) {
+        partitionFilters.add(implied);
+      }
+      if (implied == null || !implied.semanticEquals(named)) {
+        dataFilters.add(named);
+      }
     }
     partitionFilters.addAll(relation.partitionFilters());
     return new ScanInput(

@@ -104,12 +104,15 @@ public final class RowStore implements AutoCloseable {
   }
 
   private Block bufferedBlock() {
-    long size = buffer.byteSize() + bufferedKeys.byteSize();
+    long size =
+        Arrays.stream(buffer.vectors()).mapToLong(Vector::byteSize).sum() + bufferedKeys.byteSize();
     return new Block(bufferedKeys, Columns.of(buffer.vectors()), buffer.size(), size);
   }
 
   private void seal() {
     workspace.checkCancelled();
+    // A dictionary would stay in memory uncounted.
+    Arrays.stream(buffer.vectors()).forEach(Vector::flatten);
     Block block = bufferedBlock();
     // Vectors grow by doubling, and each has a few arrays of its own.
     long footprint = 2 * block.byteSize() + 128L * (layouts.size() + 2);

@@ -52,10 +52,6 @@ public final class RowBuffer {
     return size;
   }
 
-  public long byteSize() {
-    return bytes;
-  }
-
   public Vector[] vectors() {
     return vectors;
   }

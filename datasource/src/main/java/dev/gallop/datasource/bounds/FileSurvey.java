@@ -50,7 +50,7 @@ public record FileSurvey(
         file.footer().fingerprint(),
         groups.stream().map(BlockMetaData::getRowCount).toList(),
         sparkColumns,
-        groups.stream().mapToLong(file.table()::storedBytes).sum(),
+        file.table().storedBytes(file.footer()),
         pages,
         zones);
   }

@@ -80,12 +80,7 @@ public final class TableSurvey {
 
   /** All files, with bounds for the wanted keys and, where they are stored, for the others. */
   public List<FileSurvey> complete(Set<Integer> wanted) {
-    int threads = Math.min(MAX_FOOTER_THREADS, files.size() / FOOTERS_PER_THREAD);
-    List<FileSurvey> all =
-        threads < 2
-            ? new ArrayList<>(files.stream().map(this::survey).toList())
-            : Scala.list(
-                ThreadUtils.parmap(Scala.seq(files), "gallop-footers", threads, this::survey));
+    List<FileSurvey> all = surveyAll();
     List<Integer> measured = List.copyOf(new TreeSet<>(wanted));
     boolean loose = measured.stream().anyMatch(looseKeys::contains);
     List<Integer> missing = new ArrayList<>();
@@ -122,6 +117,23 @@ public final class TableSurvey {
   public TableReader readerFor(List<FileSurvey> parts) {
     return reader.withSparkReader(
         session, table, parts.stream().flatMap(file -> file.sparkColumns().stream()).toList());
+  }
+
+  private List<FileSurvey> surveyAll() {
+    int threads = Math.min(MAX_FOOTER_THREADS, files.size() / FOOTERS_PER_THREAD);
+    if (threads < 2) {
+      return new ArrayList<>(files.stream().map(this::survey).toList());
+    }
+    try {
+      return Scala.list(
+          ThreadUtils.parmap(Scala.seq(files), "gallop-footers", threads, this::survey));
+    } catch (Exception e) {
+      // Spark wraps what its threads throw.
+      if (e.getCause() instanceof RuntimeException failure) {
+        throw failure;
+      }
+      throw e;
+    }
   }
 
   private List<FileSurvey> sample() {

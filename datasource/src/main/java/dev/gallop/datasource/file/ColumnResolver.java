@@ -8,7 +8,8 @@ import dev.gallop.datasource.page.Conversion;
 import dev.gallop.datasource.sql.ValueType;
 import java.util.List;
 import java.util.Locale;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -38,20 +39,21 @@ final class ColumnResolver {
 
   private final Footer footer;
   private final ReadOptions options;
+  private final Map<String, List<Type>> fieldsByName;
 
   ColumnResolver(Footer footer, ReadOptions options) {
     this.footer = footer;
     this.options = options;
+    this.fieldsByName =
+        footer.schema().getFields().stream()
+            .collect(Collectors.groupingBy(type -> fold(type.getName())));
   }
 
   ColumnSource resolve(StructField field) {
     if (options.fieldIds() && ParquetUtils.hasFieldId(field)) {
       return BY_SPARK;
     }
-    List<Type> found =
-        footer.schema().getFields().stream()
-            .filter(type -> fold(type.getName()).equals(fold(field.name())))
-            .toList();
+    List<Type> found = fieldsByName.getOrDefault(fold(field.name()), List.of());
     if (found.isEmpty()) {
       return field.metadata().contains("EXISTS_DEFAULT") ? BY_SPARK : new ColumnSource.Missing();
     }
@@ -60,12 +62,12 @@ final class ColumnResolver {
       return BY_SPARK;
     }
     ColumnPath path = ColumnPath.get(type.getName());
-    for (BlockMetaData rowGroup : footer.rowGroups()) {
-      ColumnChunkMetaData chunk = Footer.chunk(rowGroup, path);
+    for (int rowGroup = 0; rowGroup < footer.chunks().size(); rowGroup++) {
+      ColumnChunkMetaData chunk = footer.chunks().get(rowGroup).get(path);
       if (chunk == null
           || chunk.isEncrypted()
           || !Codecs.supports(chunk.getCodec())
-          || chunk.getValueCount() != rowGroup.getRowCount()) {
+          || chunk.getValueCount() != footer.rowGroups().get(rowGroup).getRowCount()) {
         return BY_SPARK;
       }
     }

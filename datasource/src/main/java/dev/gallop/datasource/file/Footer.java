@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.CRC32;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
@@ -22,9 +24,11 @@ import org.jspecify.annotations.Nullable;
  * A file's metadata. Statistics that the format or a known writer bug makes unreliable are already
  * gone from it.
  *
+ * @param chunks for each row group, by column
  * @param fingerprint tells a replaced file from the old one where length and time cannot
  */
-public record Footer(ParquetMetadata metadata, long fingerprint) {
+public record Footer(
+    ParquetMetadata metadata, long fingerprint, List<Map<ColumnPath, ColumnChunkMetaData>> chunks) {
   private static final int TAIL_BYTES = Integer.BYTES + ParquetFileWriter.MAGIC.length;
 
   public static Footer read(FileInput input) throws IOException {
@@ -41,7 +45,10 @@ public record Footer(ParquetMetadata metadata, long fingerprint) {
         new ParquetMetadataConverter()
             .readParquetMetadata(
                 new ByteArrayInputStream(bytes), ParquetMetadataConverter.NO_FILTER);
-    return new Footer(metadata, (long) size << Integer.SIZE | crc.getValue());
+    return new Footer(
+        metadata,
+        (long) size << Integer.SIZE | crc.getValue(),
+        metadata.getBlocks().stream().map(Footer::byPath).toList());
   }
 
   public MessageType schema() {
@@ -62,12 +69,9 @@ public record Footer(ParquetMetadata metadata, long fingerprint) {
     return statistics != null && statistics.isNumNullsSet() && statistics.getNumNulls() == 0;
   }
 
-  static @Nullable ColumnChunkMetaData chunk(BlockMetaData rowGroup, ColumnPath path) {
-    for (ColumnChunkMetaData chunk : rowGroup.getColumns()) {
-      if (chunk.getPath().equals(path)) {
-        return chunk;
-      }
-    }
-    return null;
+  private static Map<ColumnPath, ColumnChunkMetaData> byPath(BlockMetaData rowGroup) {
+    Map<ColumnPath, ColumnChunkMetaData> chunks = new HashMap<>();
+    rowGroup.getColumns().forEach(chunk -> chunks.putIfAbsent(chunk.getPath(), chunk));
+    return chunks;
   }
 }

@@ -54,7 +54,7 @@ public record OpenFile(
   }
 
   public ColumnChunkMetaData chunk(int rowGroup, ColumnSource.Decoded column) {
-    return Objects.requireNonNull(Footer.chunk(footer.rowGroups().get(rowGroup), column.path()));
+    return Objects.requireNonNull(footer.chunks().get(rowGroup).get(column.path()));
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.gallop.datasource.file;
 
 import dev.gallop.datasource.page.PageIndexes;
 import dev.gallop.datasource.sql.Scala;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,7 +35,8 @@ public interface PageFilter {
   private static PageFilter read(OpenFile file, int rowGroup, List<Filter> filters) {
     FilterPredicate predicate = null;
     BlockMetaData group = file.footer().rowGroups().get(rowGroup);
-    List<Filter> useful = filters.stream().filter(filter -> !passesAll(filter, group)).toList();
+    Map<ColumnPath, ColumnChunkMetaData> chunks = file.footer().chunks().get(rowGroup);
+    List<Filter> useful = filters.stream().filter(filter -> !passesAll(filter, chunks)).toList();
     if (!useful.isEmpty()) {
       ParquetFilters translator = FilterTranslators.of(file.footer(), file.table().options());
       for (Filter filter : useful) {
@@ -55,8 +55,7 @@ public interface PageFilter {
     if (StatisticsFilter.canDrop(rewritten, group.getColumns())) {
       return (firstRow, count) -> false;
     }
-    Map<ColumnPath, ColumnChunkMetaData> chunks = new HashMap<>();
-    group.getColumns().forEach(chunk -> chunks.put(chunk.getPath(), chunk));
+
     var ranges =
         ColumnIndexFilter.calculateRowRanges(
             compiled, indexes(file, chunks), chunks.keySet(), group.getRowCount());
@@ -64,11 +63,9 @@ public interface PageFilter {
   }
 
   /** Every join adds a test for null, which is seldom worth reading a page index for. */
-  private static boolean passesAll(Filter filter, BlockMetaData group) {
+  private static boolean passesAll(Filter filter, Map<ColumnPath, ColumnChunkMetaData> chunks) {
     ColumnChunkMetaData chunk =
-        filter instanceof IsNotNull test
-            ? Footer.chunk(group, ColumnPath.get(test.attribute()))
-            : null;
+        filter instanceof IsNotNull test ? chunks.get(ColumnPath.get(test.attribute())) : null;
     return chunk != null && Footer.hasNoNulls(chunk);
   }
 

@@ -6,7 +6,6 @@ import dev.gallop.datasource.page.ColumnReader;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -110,7 +109,7 @@ public final class RowGroupReader implements AutoCloseable {
     if (sparkRows == null) {
       sparkRows = new SparkRows(file, rowGroup, workspace);
     }
-    List<Integer> columns = Objects.requireNonNull(file.table().sparkReader()).columns();
+    List<Integer> columns = file.table().sparkColumns();
     sparkRows.read(firstRow, count, columns.stream().map(targets::apply).toArray(Vector[]::new));
   }
 

@@ -50,10 +50,25 @@ public final class RowSpan implements Columns, AutoCloseable {
     out.append(column(column), rows);
   }
 
-  public long heldBytes() {
+  public boolean isDecoded(int column) {
+    return vectors[column] != null;
+  }
+
+  /** The bytes of the rows that have been decoded. */
+  public long decodedBytes() {
     long bytes = 0;
     for (Vector vector : vectors) {
       bytes += vector == null ? 0 : vector.byteSize();
+    }
+    return bytes;
+  }
+
+  /** Counts dictionaries too, which the rows keep alive even after their reader is closed. */
+  public long heldBytes() {
+    long bytes = decodedBytes();
+    for (Vector vector : vectors) {
+      Vector dictionary = vector == null ? null : vector.dictionary();
+      bytes += dictionary == null ? 0 : dictionary.byteSize();
     }
     return bytes;
   }

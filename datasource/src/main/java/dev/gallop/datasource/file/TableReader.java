@@ -10,8 +10,9 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -118,20 +119,20 @@ public final class TableReader implements Serializable {
     return sources;
   }
 
-  /** The uncompressed bytes that the columns take in a row group. */
-  public long storedBytes(BlockMetaData rowGroup) {
-    return rowGroup.getColumns().stream()
-        .filter(chunk -> isRead(chunk.getPath().toArray()[0]))
+  /** The uncompressed bytes that the columns take in a file. */
+  public long storedBytes(Footer footer) {
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    columns.forEach(column -> names.add(column.field().name()));
+    return footer.rowGroups().stream()
+        .flatMap(rowGroup -> rowGroup.getColumns().stream())
+        .filter(chunk -> names.contains(chunk.getPath().toArray()[0]))
         .mapToLong(chunk -> chunk.getTotalUncompressedSize())
         .sum();
   }
 
-  private boolean isRead(String name) {
-    return columns.stream().anyMatch(column -> column.field().name().equalsIgnoreCase(name));
-  }
-
-  public boolean usesSparkReader() {
-    return sparkReader != null;
+  /** The columns that Spark's reader yields, wherever it is needed for one of them. */
+  public List<Integer> sparkColumns() {
+    return sparkReader == null ? List.of() : sparkReader.columns();
   }
 
   @Nullable SparkReader sparkReader() {

@@ -37,6 +37,7 @@ final class PieceLoader {
 
   private final OrderedScan scan;
   private final KeyRange range;
+  private final PieceSizer sizer;
   private final ScanCounters counters;
   private final List<Layout> columnLayouts;
   private final List<RowFilter> filters;
@@ -53,9 +54,10 @@ final class PieceLoader {
   private final IntVector positions = new IntVector();
   private final IntVector selected = new IntVector();
 
-  PieceLoader(OrderedScan scan, KeyRange range, ScanCounters counters) {
+  PieceLoader(OrderedScan scan, KeyRange range, PieceSizer sizer, ScanCounters counters) {
     this.scan = scan;
     this.range = range;
+    this.sizer = sizer;
     this.counters = counters;
     List<DataType> types = scan.table().types();
     this.columnLayouts = ValueType.layouts(types);
@@ -65,11 +67,6 @@ final class PieceLoader {
     this.encoder = new KeyEncoder(scan.layout().parts());
     this.computedKeys = Layout.newVectors(ValueType.layouts(Expressions.types(scan.keys())));
     this.keyColumns = new Vector[computedKeys.length];
-  }
-
-  /** What a decoded row takes at most, beyond the bytes of its strings. */
-  long decodedRowBytes() {
-    return (long) Long.BYTES * Math.max(1, columnLayouts.size());
   }
 
   Loaded open(Piece piece) {
@@ -137,6 +134,7 @@ final class PieceLoader {
     }
 
     void close() {
+      sizer.observe(span);
       span.close();
       if (spare.size() < MAX_SPARE_BUFFERS) {
         buffers.rows.clear();

@@ -76,7 +76,7 @@ final class RowGroups implements AutoCloseable {
         && (active.size() >= MAX_ACTIVE || !reservation.tryCover(activeBytes))) {
       active.iterator().next().pause();
     }
-    if (scan.table().usesSparkReader()) {
+    if (!scan.table().sparkColumns().isEmpty()) {
       List<Group> streaming = active.stream().filter(Group::holdsSparkReader).toList();
       streaming
           .subList(0, Math.max(0, streaming.size() - MAX_SPARK_READERS + 1))

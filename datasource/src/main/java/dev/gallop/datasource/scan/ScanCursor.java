@@ -16,23 +16,17 @@ import org.jspecify.annotations.Nullable;
  * their keys are checked before any of its rows is returned.
  */
 final class ScanCursor implements Cursor {
-  /** A piece is decoded a whole column at a time. This is a page or so, and fits the cache. */
-  private static final int PIECE_BATCHES = 8;
-
-  private static final int MAX_PIECE_ROWS = 32 << 10;
-  private static final long MAX_PIECE_BYTES = 4 << 20;
-
   private final ScanTask task;
-  private final Workspace workspace;
+  private final PieceSizer sizer;
   private final RowGroups rowGroups;
   private final PieceLoader loader;
   private final MergingCursor merge;
 
   ScanCursor(OrderedScan scan, ScanTask task, Workspace workspace, ScanCounters counters) {
     this.task = task;
-    this.workspace = workspace;
+    this.sizer = new PieceSizer(scan.table(), workspace.batchSize());
     this.rowGroups = new RowGroups(scan, task, workspace, counters.read());
-    this.loader = new PieceLoader(scan, task.range, counters);
+    this.loader = new PieceLoader(scan, task.range, sizer, counters);
     this.merge =
         new MergingCursor(
             new Pieces(), ValueType.layouts(Expressions.types(scan.outputs())), workspace);
@@ -69,12 +63,9 @@ final class ScanCursor implements Cursor {
       if (!hasNext()) {
         throw new NoSuchElementException();
       }
-      long bytesPerRow =
-          task.files.get(task.fileOfZone.get(zone)).bytesPerRow() + loader.decodedRowBytes();
-      long limit = Math.min(MAX_PIECE_ROWS, (long) PIECE_BATCHES * workspace.batchSize());
+      ScanTask.File file = task.files.get(task.fileOfZone.get(zone));
       int rowsLeft = task.zones.rows(zone) - rowsDone;
-      int count =
-          (int) Math.min(rowsLeft, Math.max(1, Math.min(limit, MAX_PIECE_BYTES / bytesPerRow)));
+      int count = Math.min(rowsLeft, sizer.rows(file, task.zones.rows(zone)));
       Piece piece =
           new Piece(
               loader,
@@ -84,7 +75,7 @@ final class ScanCursor implements Cursor {
               task.rows(zone),
               task.zones.low(zone),
               task.zones.high(zone),
-              count * bytesPerRow);
+              count * sizer.rowBytes(file));
       rowsDone = count == rowsLeft ? 0 : rowsDone + count;
       zone += count == rowsLeft ? 1 : 0;
       return piece;

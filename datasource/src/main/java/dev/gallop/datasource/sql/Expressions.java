@@ -4,6 +4,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet$;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -14,7 +16,9 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.Predicate;
+import org.apache.spark.sql.catalyst.expressions.codegen.GeneratePredicate$;
 import org.apache.spark.sql.catalyst.expressions.package$;
+import org.apache.spark.sql.execution.datasources.FileSourceStrategy$;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +31,15 @@ public final class Expressions {
   private Expressions() {}
 
   public static Expression bind(Expression expression, List<? extends Attribute> columns) {
-    var input = package$.MODULE$.AttributeSeq(Scala.seq(columns));
-    return BindReferences.bindReference(expression, input, false);
+    return bindAll(List.of(expression), columns).get(0);
   }
 
   public static List<Expression> bindAll(
       List<? extends Expression> expressions, List<? extends Attribute> columns) {
-    return expressions.stream().map(expression -> bind(expression, columns)).toList();
+    var input = package$.MODULE$.AttributeSeq(Scala.seq(columns));
+    return expressions.stream()
+        .map(expression -> BindReferences.<Expression>bindReference(expression, input, false))
+        .toList();
   }
 
   /** An alias with no name, and an id that depends on nothing but its position. */
@@ -69,6 +75,13 @@ public final class Expressions {
                     .findFirst()
                     .orElse(attribute)
                 : null);
+  }
+
+  /** The strongest condition on some columns alone that a condition implies, if there is one. */
+  public static @Nullable Expression impliedOn(List<Attribute> columns, Expression condition) {
+    AttributeSet set = AttributeSet$.MODULE$.apply(Scala.<Expression>seq(columns));
+    return Scala.orNull(
+        FileSourceStrategy$.MODULE$.extractPredicatesWithinOutputSet(condition, set));
   }
 
   public static boolean hasSubquery(Expression expression) {
@@ -114,7 +127,13 @@ public final class Expressions {
 
   /** Spark's generated code for a deterministic condition. */
   public static BasePredicate compile(Expression bound) {
-    BasePredicate predicate = Predicate.create(bound);
+    BasePredicate predicate;
+    try {
+      // Sharing subexpressions would compute them before the AND or OR that guards them.
+      predicate = GeneratePredicate$.MODULE$.generate(bound, false);
+    } catch (Exception tooLargeToCompile) {
+      predicate = Predicate.createInterpreted(bound);
+    }
     predicate.initialize(0);
     return predicate;
   }

@@ -1,0 +1,53 @@
+package dev.gallop.datasource.scan;
+
+import dev.gallop.datasource.file.RowSpan;
+import dev.gallop.datasource.file.TableReader;
+import java.util.List;
+
+/** Chooses how many rows a piece has. A piece is decoded a whole column at a time. */
+final class PieceSizer {
+  /** With the default batch size, a piece holds one of Spark's pages and fits the cache. */
+  private static final int PIECE_BATCHES = 8;
+
+  private static final int MAX_ROWS = 32 << 10;
+  private static final long MAX_BYTES = 4 << 20;
+
+  /** Spark's reader expands dictionaries, so a footer says little of how wide its rows will be. */
+  private static final int ROWS_OF_UNKNOWN_WIDTH = 512;
+
+  /** All pieces of a zone are open together. */
+  private static final int MAX_PIECES_OF_UNKNOWN_WIDTH = 256;
+
+  private final int maxRows;
+  private final long fixedRowBytes;
+  private final List<Integer> sparkColumns;
+  private boolean isWidthKnown;
+  private long observedRowBytes;
+
+  PieceSizer(TableReader table, int batchSize) {
+    this.maxRows = (int) Math.min(MAX_ROWS, (long) PIECE_BATCHES * batchSize);
+    this.fixedRowBytes = (long) Long.BYTES * Math.max(1, table.columns().size());
+    this.sparkColumns = table.sparkColumns();
+    this.isWidthKnown = sparkColumns.isEmpty();
+  }
+
+  /** An estimate of a row's size with all its columns decoded. */
+  long rowBytes(ScanTask.File file) {
+    return Math.max(observedRowBytes, file.bytesPerRow() + fixedRowBytes);
+  }
+
+  int rows(ScanTask.File file, int zoneRows) {
+    int rows = (int) Math.max(1, Math.min(maxRows, MAX_BYTES / rowBytes(file)));
+    return isWidthKnown
+        ? rows
+        : Math.min(rows, Math.max(ROWS_OF_UNKNOWN_WIDTH, zoneRows / MAX_PIECES_OF_UNKNOWN_WIDTH));
+  }
+
+  /** Learns from a piece that is about to be closed. */
+  void observe(RowSpan span) {
+    if (sparkColumns.isEmpty() || sparkColumns.stream().allMatch(span::isDecoded)) {
+      isWidthKnown = true;
+      observedRowBytes = span.decodedBytes() / span.count();
+    }
+  }
+}

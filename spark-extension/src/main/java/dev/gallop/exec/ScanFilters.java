@@ -1,0 +1,46 @@
+package dev.gallop.exec;
+
+import dev.gallop.datasource.sql.Expressions;
+import dev.gallop.datasource.sql.Scala;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.execution.datasources.DataSourceStrategy$;
+import org.apache.spark.sql.sources.Filter;
+import org.jspecify.annotations.Nullable;
+
+/** Arranges a scan's conjuncts as Spark's own scan and filter would apply them. */
+final class ScanFilters {
+  private ScanFilters() {}
+
+  /**
+   * An order in which a conjunct that can throw sees no row that it would not see in Spark. Spark
+   * skips pages by the simple conjuncts, and tests computed values for null last.
+   */
+  static List<Expression> inSafeOrder(List<Expression> conjuncts) {
+    Comparator<Expression> order =
+        Comparator.comparingInt(
+            conjunct -> translate(conjunct) != null ? 0 : conjunct instanceof IsNotNull ? 2 : 1);
+    return conjuncts.stream().sorted(order).toList();
+  }
+
+  /** What pages can be skipped by. A file's own copy of a partition column must play no part. */
+  static List<Filter> pushable(List<Expression> conjuncts, List<Attribute> storedColumns) {
+    List<Filter> filters = new ArrayList<>();
+    for (Expression conjunct : conjuncts) {
+      Expression implied = Expressions.impliedOn(storedColumns, conjunct);
+      Filter filter = implied == null ? null : translate(implied);
+      if (filter != null) {
+        filters.add(filter);
+      }
+    }
+    return filters;
+  }
+
+  private static @Nullable Filter translate(Expression conjunct) {
+    return Scala.orNull(DataSourceStrategy$.MODULE$.translateFilter(conjunct, true));
+  }
+}
