@@ -219,11 +219,12 @@ public final class ScanTest extends SparkTest {
 
   @Test
   void guardsHoldAroundRepeatedExpressions() {
-    table("l", "SELECT id k, id % 3 d FROM range(0, 90, 1, 1)");
+    table("l", "SELECT id k, id % 4 d FROM range(0, 90, 1, 1)");
     oracle.check(
         "SELECT * FROM l JOIN r ON l.k = r.k AND d <> w AND 10 / (d - w) BETWEEN -9 AND 50");
     oracle.check(JOIN + " WHERE d = 0 OR (10 / d > 1 AND 10 / d < 7)");
-    oracle.check(JOIN + " WHERE (10 / d) IS NOT NULL AND abs(d) > 0");
+    assertThat(oracle.run(JOIN + " WHERE (10 / d) IS NOT NULL AND abs(d) > 0", "force").rows())
+        .isEqualTo(oracle.run(JOIN + " WHERE d > 0", "off").rows());
   }
 
   @Test

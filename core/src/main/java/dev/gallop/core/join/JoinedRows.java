@@ -4,6 +4,7 @@ import dev.gallop.core.vector.Columns;
 import dev.gallop.core.vector.IntVector;
 import dev.gallop.core.vector.Selection;
 import dev.gallop.core.vector.Vector;
+import java.util.Arrays;
 
 /**
  * Output rows as row numbers into the two sides, gathered on demand. Column numbers count through
@@ -24,6 +25,13 @@ public final class JoinedRows implements Columns {
         for (int i = 0; i < rows.count(); i++) {
           flags[start + i] = rows.get(i) == ABSENT ? 0 : 1;
         }
+      };
+
+  /** The right side of an existence join where no row has a match. */
+  static final Columns ABSENCE =
+      (column, rows, out) -> {
+        int start = out.size();
+        Arrays.fill(((IntVector) out).extend(rows.count()), start, start + rows.count(), 0);
       };
 
   private final int leftColumnCount;

@@ -116,7 +116,7 @@ public final class MergeJoin implements AutoCloseable {
       if (!rightEnded) {
         advanceRight();
       } else if (left != null) {
-        startUnmatchedLeft(left);
+        return unmatchedLeft(left, left.to() - kernel.leftRow);
       }
       return null;
     }
@@ -165,6 +165,10 @@ public final class MergeJoin implements AutoCloseable {
   private @Nullable JoinedRows match(Batch leftBatch, int leftEnd, Batch rightBatch) {
     int leftFrom = kernel.leftRow;
     kernel.catchUp(leftBatch, rightBatch);
+    int gap = kind.keepsUnmatchedLeft() ? kernel.gap(leftBatch, leftEnd, rightBatch) : 0;
+    if (gap > 0) {
+      return unmatchedLeft(leftBatch, gap);
+    }
     int stretch =
         hasCondition || kind == JoinKind.ANTI ? 0 : kernel.stretch(leftBatch, leftEnd, rightBatch);
     if (stretch > 0) {
@@ -188,13 +192,11 @@ public final class MergeJoin implements AutoCloseable {
     return null;
   }
 
-  private void startUnmatchedLeft(Batch batch) {
-    int from = kernel.leftRow;
-    kernel.leftRow = Math.min(batch.to(), from + matches.capacity());
-    matches.count = 0;
-    emitter.startLeft(batch.columns(), from, kernel.leftRow);
-    emitter.startRight(JoinedRows.NULLS, rightMatched);
-    emitter.finishLeft();
+  private JoinedRows unmatchedLeft(Batch batch, int count) {
+    Selection rows = Selection.range(kernel.leftRow, count);
+    kernel.leftRow += count;
+    return output.set(
+        batch.columns(), rows, kind.emitsPairs() ? JoinedRows.NULLS : JoinedRows.ABSENCE, rows);
   }
 
   /** Is done with the right rows before {@code end}, and returns those that a full join lacks. */

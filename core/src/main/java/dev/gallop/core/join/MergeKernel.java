@@ -2,6 +2,7 @@ package dev.gallop.core.join;
 
 import dev.gallop.core.cursor.Batch;
 import dev.gallop.core.key.Keys;
+import dev.gallop.core.vector.LongVector;
 import java.util.Arrays;
 
 /** Finds equal keys in two sorted batches. It never sees payload. */
@@ -9,15 +10,27 @@ final class MergeKernel {
   /** Rows merged one by one between two looks ahead for a gap or a stretch. */
   private static final int STRIDE = 32;
 
+  /** Fewer rows than this are not worth an output of their own. */
+  private static final int BULK_ROWS = 128;
+
   /** The first left row not yet matched. */
   int leftRow;
 
   /** The first right row that a later left row may match. */
   int rightRow;
 
+  private final LongVector narrowedLeft = new LongVector();
+  private final LongVector narrowedRight = new LongVector();
+
   /** Moves past the right rows below the current left key. */
   void catchUp(Batch left, Batch right) {
     rightRow = right.keys().lowerBound(rightRow, right.to(), left.key(leftRow));
+  }
+
+  /** How many left rows from the current one lie below the current right key, if that is many. */
+  int gap(Batch left, int leftEnd, Batch right) {
+    int length = left.keys().lowerBound(leftRow, leftEnd, right.key(rightRow)) - leftRow;
+    return length >= BULK_ROWS ? length : 0;
   }
 
   /**
@@ -35,7 +48,7 @@ final class MergeKernel {
         Arrays.mismatch(
             leftWords, leftRow, leftRow + limit, rightWords, rightRow, rightRow + limit);
     int length = mismatch < 0 ? limit : mismatch;
-    return length >= 4 * STRIDE ? length : 0;
+    return length >= BULK_ROWS ? length : 0;
   }
 
   /**
@@ -45,14 +58,47 @@ final class MergeKernel {
   void match(Batch left, int leftEnd, Batch right, Matches out) {
     int end = Math.min(leftEnd, leftRow + out.capacity());
     out.single = right.distinct();
-    if (right.keys().isWide() || differencesOverflow(left, right)) {
-      matchByComparing(left.keys(), end, right, out);
-    } else {
+    out.count = 0;
+    boolean wide = right.keys().isWide();
+    if (!wide && !differencesOverflow(left, right)) {
       matchNarrow(left.keys(), end, right, out);
-      if (!out.single) {
-        findRunEnds(right, out);
-      }
+      findRunEnds(right.keys().words(), right.to(), out);
+    } else if (!wide || !matchNarrowed(left, end, right, out)) {
+      matchByComparing(left.keys(), end, right, out);
     }
+  }
+
+  /**
+   * Neighbours in a sorted file mostly differ only in their last few bytes. Where those fit a word,
+   * wide keys can take the narrow loop. Returns false, with nothing done, where they do not.
+   */
+  private boolean matchNarrowed(Batch left, int leftEnd, Batch right, Matches out) {
+    Keys rightKeys = right.keys();
+    int last = rightKeys.lowerBound(rightRow, right.to(), left.key(leftEnd - 1));
+    int rightEnd = rightKeys.upperBound(last, right.to(), right.key(last));
+    int leftRows = leftEnd - leftRow;
+    int rightRows = rightEnd - rightRow;
+    if (Math.max(leftRows, rightRows) > STRIDE * Math.min(leftRows, rightRows)) {
+      // Galloping touches far fewer keys.
+      return false;
+    }
+    int prefix =
+        Math.min(
+            rightKeys.commonPrefix(last, left.key(leftRow)),
+            rightKeys.commonPrefix(last, right.key(rightRow)));
+    narrowedLeft.clear();
+    narrowedRight.clear();
+    long[] leftWords = narrowedLeft.extend(leftEnd);
+    long[] rightWords = narrowedRight.extend(rightEnd);
+    if (!left.keys().narrow(leftRow, leftEnd, prefix, leftWords)
+        || !rightKeys.narrow(rightRow, rightEnd, prefix, rightWords)) {
+      return false;
+    }
+    while (leftRow < leftEnd) {
+      step(leftWords, rightWords, leftEnd - leftRow, out);
+    }
+    findRunEnds(rightWords, rightEnd, out);
+    return true;
   }
 
   private boolean differencesOverflow(Batch left, Batch right) {
@@ -66,7 +112,6 @@ final class MergeKernel {
     long[] leftWords = leftKeys.words();
     long[] rightWords = rightKeys.words();
     int rightEnd = right.to();
-    out.count = 0;
     while (leftRow < leftEnd) {
       if (rightRow + STRIDE < rightEnd && rightWords[rightRow + STRIDE] < leftWords[leftRow]) {
         rightRow = rightKeys.lowerBound(rightRow + STRIDE, rightEnd, leftKeys.get(leftRow));
@@ -100,9 +145,10 @@ final class MergeKernel {
     out.count = count;
   }
 
-  private static void findRunEnds(Batch right, Matches out) {
-    long[] words = right.keys().words();
-    int limit = right.to();
+  private static void findRunEnds(long[] words, int limit, Matches out) {
+    if (out.single) {
+      return;
+    }
     int end = 0;
     for (int match = 0; match < out.count; match++) {
       int from = out.rightFrom[match];

@@ -1,6 +1,7 @@
 package dev.gallop.core.key;
 
 import dev.gallop.core.vector.BytesVector;
+import dev.gallop.core.vector.IntVector;
 import dev.gallop.core.vector.LongVector;
 import dev.gallop.core.vector.Selection;
 import dev.gallop.core.vector.Vector;
@@ -30,6 +31,7 @@ public final class KeyEncoder {
   private final List<KeyPart> parts;
   private final boolean narrow;
   private final LongVector[] ordinals;
+  private final IntVector keyEnds = new IntVector();
 
   public KeyEncoder(List<KeyPart> parts) {
     this.parts = parts;
@@ -131,6 +133,7 @@ public final class KeyEncoder {
     int count = columns[0].size();
     if (columns.length == 1 && !hasMarker(0) && columns[0] instanceof BytesVector strings) {
       out.bytes.append(strings, Selection.range(0, count));
+      out.bytes.flatten();
     } else {
       concatenate(columns, nulls, out.bytes);
     }
@@ -140,35 +143,64 @@ public final class KeyEncoder {
     }
   }
 
+  /** Works a column at a time: first each key's length, then its bytes. */
   private void concatenate(Vector[] columns, List<NullAs> nulls, BytesVector out) {
-    long[][] numbers = new long[columns.length][];
+    int count = columns[0].size();
+    int[] ends = keyEnds.resize(count);
+    Arrays.fill(ends, 0, count, 0);
     for (int index = 0; index < columns.length; index++) {
-      if (!(columns[index] instanceof BytesVector)) {
-        numbers[index] = ordinalsOf(index, columns[index]);
+      addLengths(index, columns[index], ends);
+    }
+    for (int row = 0; row < count; row++) {
+      int length = ends[row];
+      ends[row] = out.allocate(length);
+      out.addSlice(ends[row], length);
+    }
+    for (int index = 0; index < columns.length; index++) {
+      put(
+          index,
+          columns[index],
+          (byte) nullCode(nulls.get(index), GREATEST_MARKER),
+          out.data(),
+          ends);
+    }
+  }
+
+  private void addLengths(int index, Vector column, int[] lengths) {
+    int marker = hasMarker(index) ? 1 : 0;
+    boolean isLast = index == parts.size() - 1;
+    for (int row = 0; row < column.size(); row++) {
+      if (column.isNull(row)) {
+        lengths[row]++;
+      } else if (column instanceof BytesVector strings) {
+        lengths[row] += marker + (isLast ? strings.length(row) : terminatedLength(strings, row));
+      } else {
+        lengths[row] += marker + Long.BYTES;
       }
     }
-    for (int row = 0; row < columns[0].size(); row++) {
-      int start = out.allocate(0);
-      for (int index = 0; index < columns.length; index++) {
-        Vector column = columns[index];
-        if (column.isNull(row)) {
-          putByte((byte) nullCode(nulls.get(index), GREATEST_MARKER), out);
-          continue;
-        }
-        if (hasMarker(index)) {
-          putByte(VALUE_MARKER, out);
-        }
-        if (!(column instanceof BytesVector strings)) {
-          int at = out.allocate(Long.BYTES);
-          Keys.BIG_ENDIAN_LONG.set(out.data(), at, numbers[index][row] ^ Long.MIN_VALUE);
-        } else if (index == columns.length - 1) {
-          int at = out.allocate(strings.length(row));
-          System.arraycopy(strings.data(), strings.start(row), out.data(), at, strings.length(row));
-        } else {
-          putTerminated(strings, row, out);
-        }
+  }
+
+  private void put(int index, Vector column, byte nullMarker, byte[] target, int[] ends) {
+    boolean marked = hasMarker(index);
+    boolean isLast = index == parts.size() - 1;
+    long[] numbers = column instanceof BytesVector ? new long[0] : ordinalsOf(index, column);
+    for (int row = 0; row < column.size(); row++) {
+      int at = ends[row];
+      if (column.isNull(row)) {
+        target[ends[row]++] = nullMarker;
+        continue;
       }
-      out.addSlice(start, out.allocate(0) - start);
+      if (marked) {
+        target[at++] = VALUE_MARKER;
+      }
+      if (!(column instanceof BytesVector strings)) {
+        BytesVector.putWord(target, at, numbers[row] ^ Long.MIN_VALUE);
+        ends[row] = at + Long.BYTES;
+      } else if (isLast) {
+        System.arraycopy(strings.data(), strings.start(row), target, at, strings.length(row));
+      } else {
+        ends[row] = putTerminated(strings, row, target, at);
+      }
     }
   }
 
@@ -176,23 +208,20 @@ public final class KeyEncoder {
     return index > 0 || parts.get(0).nullable();
   }
 
-  private static void putByte(byte value, BytesVector out) {
-    int at = out.allocate(1);
-    out.data()[at] = value;
+  private static int terminatedLength(BytesVector strings, int row) {
+    byte[] source = strings.data();
+    int length = strings.length(row) + 1;
+    for (int i = strings.start(row), to = i + strings.length(row); i < to; i++) {
+      length += (source[i] & 0xFE) == 0 ? 1 : 0;
+    }
+    return length;
   }
 
   /** Ends the value with 00. Inside it, 00 becomes 01 01 and 01 becomes 01 02. */
-  private static void putTerminated(BytesVector strings, int row, BytesVector out) {
+  private static int putTerminated(BytesVector strings, int row, byte[] target, int start) {
     byte[] source = strings.data();
-    int from = strings.start(row);
-    int to = from + strings.length(row);
-    int escapes = 0;
-    for (int i = from; i < to; i++) {
-      escapes += (source[i] & 0xFE) == 0 ? 1 : 0;
-    }
-    int at = out.allocate(to - from + escapes + 1);
-    byte[] target = out.data();
-    for (int i = from; i < to; i++) {
+    int at = start;
+    for (int i = strings.start(row), to = i + strings.length(row); i < to; i++) {
       if ((source[i] & 0xFE) == 0) {
         target[at++] = 1;
         target[at++] = (byte) (source[i] + 1);
@@ -201,6 +230,7 @@ public final class KeyEncoder {
       }
     }
     target[at] = 0;
+    return at + 1;
   }
 
   private long[] ordinalsOf(int index, Vector column) {

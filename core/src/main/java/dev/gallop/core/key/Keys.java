@@ -5,9 +5,7 @@ import dev.gallop.core.vector.LongVector;
 import dev.gallop.core.vector.Selection;
 import dev.gallop.core.vector.Vector;
 import java.io.Serializable;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /**
  * Normalized keys in one of two forms. A narrow key is a signed {@code long}. A wide key is a
@@ -19,9 +17,6 @@ public final class Keys implements Serializable {
 
   /** Bytes of a wide key in each word. The eighth byte tells how many are left. */
   static final int WORD_BYTES = 7;
-
-  static final VarHandle BIG_ENDIAN_LONG =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   /** Steps taken one by one before galloping, since most targets are near. */
   private static final int LINEAR_STEPS = 4;
@@ -75,12 +70,12 @@ public final class Keys implements Serializable {
   }
 
   public int compare(int row, Keys other, int otherRow) {
-    long word = words.get(row);
-    int order = Long.compare(word, other.words.get(otherRow));
+    long word = words()[row];
+    int order = Long.compare(word, other.words()[otherRow]);
     if (order != 0 || !isWide() || isLastWord(word)) {
       return order;
     }
-    return bytes.compare(row, other.bytes, otherRow);
+    return bytes.compareLong(row, other.bytes, otherRow);
   }
 
   /** The first row in a sorted range whose key is not less than the target, or {@code to}. */
@@ -152,6 +147,40 @@ public final class Keys implements Serializable {
     return to;
   }
 
+  /** How many bytes two wide keys have in common at their start. */
+  public int commonPrefix(int row, Key other) {
+    BytesVector others = other.keys().bytes;
+    int start = bytes.start(row);
+    int otherStart = others.start(other.row());
+    int mismatch =
+        Arrays.mismatch(
+            bytes.data(),
+            start,
+            start + bytes.length(row),
+            others.data(),
+            otherStart,
+            otherStart + others.length(other.row()));
+    return mismatch < 0 ? bytes.length(row) : mismatch;
+  }
+
+  /**
+   * Writes what some wide keys have after a prefix that they share, each at its row, as narrow
+   * keys.
+   *
+   * @return false if a key has too much left, and the words do not tell it apart
+   */
+  public boolean narrow(int from, int to, int prefix, long[] out) {
+    for (int row = from; row < to; row++) {
+      if (bytes.length(row) - prefix > WORD_BYTES) {
+        return false;
+      }
+      // The length needs only three bits, and without the others no difference overflows.
+      long word = word(row, prefix) ^ Long.MIN_VALUE;
+      out[row] = (word >>> Byte.SIZE << 3) | (word & WORD_BYTES);
+    }
+    return true;
+  }
+
   /** The part of a wide key that starts at {@code offset}, as a signed long in the same order. */
   long word(int row, int offset) {
     byte[] data = bytes.data();
@@ -159,7 +188,9 @@ public final class Keys implements Serializable {
     int left = bytes.length(row) - offset;
     long word = 0;
     if (left > WORD_BYTES) {
-      word = ((long) BIG_ENDIAN_LONG.get(data, start) & ~0xFFL) | (WORD_BYTES + 1);
+      word = (BytesVector.wordAt(data, start) & ~0xFFL) | (WORD_BYTES + 1);
+    } else if (start + Long.BYTES <= data.length) {
+      word = (BytesVector.wordAt(data, start) & ~(-1L >>> (Byte.SIZE * left))) | left;
     } else {
       for (int i = 0; i < left; i++) {
         word |= (data[start + i] & 0xFFL) << (Byte.SIZE * (WORD_BYTES - i));

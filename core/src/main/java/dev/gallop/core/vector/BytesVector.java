@@ -1,11 +1,17 @@
 package dev.gallop.core.vector;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Values of any length, as slices of one array. Slices may overlap and leave holes. */
 public final class BytesVector extends Vector {
   private static final long serialVersionUID = 1L;
+
+  private static final VarHandle BIG_ENDIAN_LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   private byte[] data = new byte[0];
   private int used;
@@ -35,17 +41,34 @@ public final class BytesVector extends Vector {
     return Arrays.copyOfRange(data(), start, start + length(row));
   }
 
-  /** Compares as unsigned bytes. */
-  public int compare(int row, BytesVector other, int otherRow) {
-    int start = start(row);
-    int otherStart = other.start(otherRow);
-    return Arrays.compareUnsigned(
-        data(),
-        start,
-        start + length(row),
-        other.data(),
-        otherStart,
-        otherStart + other.length(otherRow));
+  /** Eight bytes of an array as one number, in the order of unsigned bytes. */
+  public static long wordAt(byte[] array, int offset) {
+    return (long) BIG_ENDIAN_LONG.get(array, offset);
+  }
+
+  public static void putWord(byte[] array, int offset, long word) {
+    BIG_ENDIAN_LONG.set(array, offset, word);
+  }
+
+  /**
+   * Compares as unsigned bytes. Both vectors are flat, and both values have eight bytes or more.
+   */
+  public int compareLong(int row, BytesVector other, int otherRow) {
+    int start = starts[row];
+    int otherStart = other.starts[otherRow];
+    int last = Math.min(lengths[row], other.lengths[otherRow]) - Long.BYTES;
+    // For keys of ordinary length this is several times quicker than Arrays.compareUnsigned.
+    for (int offset = 0; ; offset += Long.BYTES) {
+      int at = Math.min(offset, last);
+      long word = wordAt(data, start + at);
+      long otherWord = wordAt(other.data, otherStart + at);
+      if (word != otherWord) {
+        return Long.compareUnsigned(word, otherWord);
+      }
+      if (at == last) {
+        return Integer.compare(lengths[row], other.lengths[otherRow]);
+      }
+    }
   }
 
   public void add(byte[] value) {

@@ -34,6 +34,11 @@ public abstract sealed class Vector implements Serializable
     return hasNulls && row < nulls.length && nulls[row];
   }
 
+  /** A flag for each row, or null if no row is null. */
+  public final boolean @Nullable [] nulls() {
+    return hasNulls ? nullFlags() : null;
+  }
+
   /** What {@link #ids} point into, or null if this vector holds its values itself. */
   public final @Nullable Vector dictionary() {
     return dictionary;
@@ -80,8 +85,13 @@ public abstract sealed class Vector implements Serializable
   private void copyNulls(Vector source, Selection rows, int start) {
     if (source.hasNulls) {
       boolean[] flags = nullFlags();
-      for (int i = 0; i < rows.count; i++) {
-        flags[start + i] = source.isNull(rows.get(i));
+      boolean[] sourceFlags = source.nullFlags();
+      if (rows.rows == null) {
+        System.arraycopy(sourceFlags, rows.from, flags, start, rows.count);
+      } else {
+        for (int i = 0; i < rows.count; i++) {
+          flags[start + i] = sourceFlags[rows.get(i)];
+        }
       }
     }
   }

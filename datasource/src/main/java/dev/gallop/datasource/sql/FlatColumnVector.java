@@ -19,7 +19,7 @@ public final class FlatColumnVector extends ColumnVector {
   private static final int MAX_KEPT_ENTRIES = 4096;
 
   private Vector vector = new IntVector();
-  private boolean mayHaveNulls;
+  private boolean @Nullable [] nulls;
   private int[] ints = new int[0];
   private long[] longs = new long[0];
   private BytesVector bytes = new BytesVector();
@@ -37,7 +37,7 @@ public final class FlatColumnVector extends ColumnVector {
   /** Shows the vector as it is now. Call it again after the vector changes. */
   public void show(Vector shown) {
     vector = shown;
-    mayHaveNulls = shown.mayHaveNulls();
+    nulls = shown.nulls();
     if (shown instanceof IntVector intVector) {
       ints = intVector.values();
     } else if (shown instanceof LongVector longVector) {
@@ -56,19 +56,19 @@ public final class FlatColumnVector extends ColumnVector {
 
   @Override
   public boolean hasNull() {
-    return mayHaveNulls && numNulls() > 0;
+    return numNulls() > 0;
   }
 
   @Override
   public int numNulls() {
-    return mayHaveNulls
+    return nulls != null
         ? (int) IntStream.range(0, vector.size()).filter(vector::isNull).count()
         : 0;
   }
 
   @Override
   public boolean isNullAt(int row) {
-    return mayHaveNulls && vector.isNull(row);
+    return nulls != null && nulls[row];
   }
 
   @Override
