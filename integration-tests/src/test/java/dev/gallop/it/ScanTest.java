@@ -4,12 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.UserDefinedType;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -20,6 +27,32 @@ public final class ScanTest extends SparkTest {
 
   /** Stands for Delta's format. */
   public static final class OtherFormat extends ParquetFileFormat {}
+
+  /** A user's own class. */
+  public record Tag(String text) implements Serializable {}
+
+  /** Stores a tag as its text. */
+  public static final class TagType extends UserDefinedType<Tag> {
+    @Override
+    public DataType sqlType() {
+      return DataTypes.StringType;
+    }
+
+    @Override
+    public Object serialize(Tag tag) {
+      return UTF8String.fromString(tag.text());
+    }
+
+    @Override
+    public Tag deserialize(Object stored) {
+      return new Tag(stored.toString());
+    }
+
+    @Override
+    public Class<Tag> userClass() {
+      return Tag.class;
+    }
+  }
 
   ScanTest() {
     table("r", pagesOf(20), "SELECT id k, id % 5 w FROM range(0, 300, 3, 1)");
@@ -148,6 +181,17 @@ public final class ScanTest extends SparkTest {
     }
     oracle.check("SELECT * FROM legacy FULL JOIN corrected USING (d)");
     oracle.check("SELECT * FROM legacy FULL JOIN corrected USING (ts)");
+  }
+
+  @Test
+  void userDefinedTypeAsPayload() {
+    StructType schema = new StructType().add("k", DataTypes.LongType).add("tag", new TagType());
+    List<Row> rows = List.of(RowFactory.create(3L, new Tag("a")), RowFactory.create(6L, null));
+    Path l = TestSpark.newDirectory();
+    spark.createDataFrame(rows, schema).write().mode("append").parquet(l.toString());
+    view("l", l);
+    assertThat(oracle.check("SELECT tag FROM l JOIN r USING (k)").rows())
+        .containsExactly("(Tag[text=a])", "(null)");
   }
 
   @Test
