@@ -4,7 +4,9 @@ import org.apache.spark.sql.internal.SQLConf;
 
 /** Before Spark 4.0, EXPLAIN takes no extra section, so only the log shows declined joins. */
 public final class ExplainHook {
-  public void install(SQLConf conf) {}
+  private ExplainHook() {}
 
-  public void checkThread(SQLConf conf) {}
+  public static void install(SQLConf conf) {}
+
+  public static void checkThread(SQLConf conf) {}
 }

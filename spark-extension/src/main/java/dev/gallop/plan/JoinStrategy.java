@@ -35,7 +35,6 @@ public final class JoinStrategy extends SparkStrategy {
   private static final AtomicLong LAST_ID = new AtomicLong();
 
   private final SparkSession session;
-  private final ExplainHook explainHook = new ExplainHook();
 
   public JoinStrategy(SparkSession session) {
     this.session = session;
@@ -47,7 +46,7 @@ public final class JoinStrategy extends SparkStrategy {
     SQLConf conf = session.sessionState().conf();
     if (plan instanceof ReturnAnswer) {
       // Every plan starts with this node.
-      explainHook.checkThread(conf);
+      ExplainHook.checkThread(conf);
       InputFileReaders.markJoins(plan);
     }
     if (!(below instanceof Join join)
@@ -55,7 +54,7 @@ public final class JoinStrategy extends SparkStrategy {
         || GallopSettings.mode(conf) == GallopSettings.Mode.OFF) {
       return Scala.seq(List.of());
     }
-    explainHook.install(conf);
+    ExplainHook.install(conf);
     GallopSettings settings = GallopSettings.of(conf);
     InPlaceJoin planned = planOnce(join, settings);
     Decision decision = Decisions.of(join);

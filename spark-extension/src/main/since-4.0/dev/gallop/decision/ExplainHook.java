@@ -13,19 +13,20 @@ import org.apache.spark.util.Utils;
  */
 public final class ExplainHook {
   private static final String SECTION = ExplainSection.class.getName();
+  private static final String ENABLED = "spark.gallop.explainSection";
 
-  private boolean dropped;
+  private ExplainHook() {}
 
-  public synchronized void install(SQLConf conf) {
+  public static synchronized void install(SQLConf conf) {
     List<String> sections = sections(conf);
-    if (!dropped && !sections.contains(SECTION)) {
+    if (Boolean.parseBoolean(conf.getConfString(ENABLED, "true")) && !sections.contains(SECTION)) {
       sections.add(SECTION);
       conf.setConfString(key(), String.join(",", sections));
     }
   }
 
   /** Must be called on the thread of every query, before it runs. */
-  public void checkThread(SQLConf conf) {
+  public static void checkThread(SQLConf conf) {
     boolean isOwnLoader =
         Utils.getContextOrSparkClassLoader() == ExplainSection.class.getClassLoader();
     if (!isOwnLoader && !Utils.classIsLoadable(SECTION)) {
@@ -33,8 +34,8 @@ public final class ExplainHook {
     }
   }
 
-  private synchronized void drop(SQLConf conf) {
-    dropped = true;
+  private static synchronized void drop(SQLConf conf) {
+    conf.setConfString(ENABLED, "false");
     List<String> sections = sections(conf);
     if (sections.remove(SECTION)) {
       conf.setConfString(key(), String.join(",", sections));

@@ -103,7 +103,7 @@ final class ColumnResolver {
       case DOUBLE ->
           type.equals(DataTypes.DoubleType) ? withoutBounds(path, Conversion.NONE) : null;
       case INT96 ->
-          type.equals(DataTypes.TimestampType) && !options.shiftsInt96()
+          type.equals(DataTypes.TimestampType) && options.int96TimeZone() == null
               ? withoutBounds(
                   path, Conversions.timestamps(1, options.int96Rebase(footer), "Parquet INT96"))
               : null;

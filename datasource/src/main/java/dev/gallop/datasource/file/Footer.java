@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32;
 import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
@@ -43,8 +44,7 @@ public record Footer(
     crc.update(bytes);
     ParquetMetadata metadata =
         new ParquetMetadataConverter()
-            .readParquetMetadata(
-                new ByteArrayInputStream(bytes), ParquetMetadataConverter.NO_FILTER);
+            .fromParquetMetadata(Util.readFileMetaData(new ByteArrayInputStream(bytes)));
     return new Footer(
         metadata,
         (long) size << Integer.SIZE | crc.getValue(),

@@ -7,12 +7,17 @@ import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec;
 import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
 import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
 
-/** The settings that decide what Spark reads from a Parquet file. */
+/**
+ * The settings that decide what Spark reads from a Parquet file.
+ *
+ * @param int96TimeZone the zone that Impala's timestamps are shifted by, if they are
+ */
 public record ReadOptions(
     boolean caseSensitive,
     boolean fieldIds,
-    boolean shiftsInt96,
+    @Nullable String int96TimeZone,
     String datetimeRebaseMode,
     String int96RebaseMode,
     boolean pushDate,
@@ -27,7 +32,7 @@ public record ReadOptions(
     return new ReadOptions(
         conf.caseSensitiveAnalysis(),
         conf.parquetFieldIdReadEnabled(),
-        conf.isParquetINT96TimestampConversion(),
+        conf.isParquetINT96TimestampConversion() ? conf.sessionLocalTimeZone() : null,
         parquet.datetimeRebaseModeInRead(),
         parquet.int96RebaseModeInRead(),
         conf.parquetFilterPushDownDate(),
