@@ -1,5 +1,6 @@
 package dev.gallop;
 
+import dev.gallop.plan.CombineRule;
 import dev.gallop.plan.JoinStrategy;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,6 +10,9 @@ import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataTypes;
 import scala.Tuple3;
 import scala.runtime.AbstractFunction1;
@@ -21,6 +25,14 @@ public final class GallopExtensions extends AbstractFunction1<SparkSessionExtens
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectPlannerStrategy(JoinStrategy::new);
+    extensions.injectColumnar(
+        session ->
+            new ColumnarRule() {
+              @Override
+              public Rule<SparkPlan> preColumnarTransitions() {
+                return new CombineRule();
+              }
+            });
     extensions.injectFunction(
         new Tuple3<>(
             FunctionIdentifier.apply(PROBE),

@@ -11,6 +11,7 @@ import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.DynamicPruning;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -113,6 +114,11 @@ public final class Expressions {
                     column.dataType(),
                     column.nullable())
                 : null);
+  }
+
+  /** Widens an integer of any size. */
+  public static Expression asLong(Expression integer) {
+    return new Cast(integer, DataTypes.LongType, Scala.option(null), EvalMode.LEGACY());
   }
 
   /** The column whose values the expression returns unchanged, or as a wider integer. */

@@ -54,6 +54,10 @@ public final class FlatColumnVector extends ColumnVector {
     }
   }
 
+  public Vector shown() {
+    return vector;
+  }
+
   @Override
   public boolean hasNull() {
     return numNulls() > 0;
