@@ -1,7 +1,12 @@
 package dev.gallop;
 
+import dev.gallop.asof.AsOfExtensions;
 import dev.gallop.plan.CombineRule;
-import dev.gallop.plan.JoinStrategy;
+import dev.gallop.plan.EquiJoinStrategy;
+import dev.gallop.plan.QueryStart;
+import dev.gallop.range.RangeExtensions;
+import dev.gallop.table.TableExtensions;
+import dev.gallop.ui.UiExtensions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -24,7 +29,12 @@ public final class GallopExtensions extends AbstractFunction1<SparkSessionExtens
 
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
-    extensions.injectPlannerStrategy(JoinStrategy::new);
+    extensions.injectPlannerStrategy(QueryStart::new);
+    AsOfExtensions.install(extensions);
+    RangeExtensions.install(extensions);
+    extensions.injectPlannerStrategy(EquiJoinStrategy::new);
+    TableExtensions.install(extensions);
+    UiExtensions.install(extensions);
     extensions.injectColumnar(
         session ->
             new ColumnarRule() {

@@ -8,6 +8,8 @@ import dev.gallop.decision.Decisions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,8 +33,15 @@ final class PlanningTest extends SparkTest {
     }
   }
 
-  private static Decision.InPlace outcome(Oracle.Result result) {
-    return (Decision.InPlace) result.decisions().get(0).outcome();
+  private record Outcome(String key, int tasks, double overlap) {}
+
+  private static Outcome outcome(Oracle.Result result) {
+    Matcher text =
+        Pattern.compile("in place by (\\w+).*tasks: (\\d+).*overlap: ([\\d.]+)")
+            .matcher(result.decisions().get(0).toString());
+    assertThat(text.find()).as("%s", result.decisions()).isTrue();
+    return new Outcome(
+        text.group(1), Integer.parseInt(text.group(2)), Double.parseDouble(text.group(3)));
   }
 
   @Test

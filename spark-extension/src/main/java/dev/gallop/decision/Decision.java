@@ -1,34 +1,69 @@
 package dev.gallop.decision;
 
 import java.io.Serializable;
-import java.util.Locale;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What Gallop did with one join. EXPLAIN, the log and the tests all read this record.
+ * What Gallop did with one join. EXPLAIN, the log, the UI and the tests all read this record.
  *
  * @param id the same however often adaptive execution plans the join again
  * @param join the join's type and the columns that its condition names
+ * @param condition as SQL, which may hold the query's constants
  */
-public record Decision(long id, String join, Outcome outcome) implements Serializable {
+public record Decision(long id, String join, String condition, Outcome outcome)
+    implements Serializable {
   /** A strategy, or the reason for none. */
-  public sealed interface Outcome extends Serializable {}
+  public sealed interface Outcome extends Serializable {
+    /** The left side and then the right one. */
+    List<Side> sides();
+  }
+
+  /** How a side's rows reach the task that joins them. */
+  public enum Placement {
+    /** They are read where they lie, and are in order already. */
+    IN_PLACE,
+    /** They are not shuffled, but each task sorts or indexes its share. */
+    LOCAL,
+    SHUFFLED,
+    BROADCAST,
+    BY_SPARK
+  }
 
   /**
-   * Both sides are merged where they lie.
+   * The one table that a side reads.
    *
-   * @param key the left side's leading key
-   * @param overlap how many zones of a side are open at a time, for the side where it is more
+   * @param name its parts in the catalog, or empty if it is read by path
    */
-  public record InPlace(String key, int tasks, int zones, double overlap) implements Outcome {
+  public record Table(List<String> name, List<String> paths, List<String> partitionColumns)
+      implements Serializable {}
+
+  /**
+   * One side of a join.
+   *
+   * @param name its tables, or what else it is made of
+   * @param order where its order came from, in plain words, or empty if it had none
+   * @param wantedOrder columns of the table that would let it join in place, were its files in
+   *     their order; empty if that would not help
+   */
+  public record Side(
+      String name,
+      @Nullable Table table,
+      Placement placement,
+      String order,
+      List<String> wantedOrder)
+      implements Serializable {}
+
+  /**
+   * Gallop runs the join.
+   *
+   * @param operator the plan node's name
+   * @param strategy in plain words, with no key value in them
+   */
+  public record Taken(String operator, String strategy, List<Side> sides) implements Outcome {
     @Override
     public String toString() {
-      return String.format(
-          Locale.ROOT,
-          "merged in place by %s, with no shuffle and no full sort (tasks: %d, zones: %d, overlap: %.1f)",
-          key,
-          tasks,
-          zones,
-          overlap);
+      return strategy;
     }
   }
 
@@ -37,11 +72,15 @@ public record Decision(long id, String join, Outcome outcome) implements Seriali
    *
    * @param advice what the user could change, or empty
    */
-  public record Declined(String reason, String advice) implements Outcome {
+  public record Declined(String reason, String advice, List<Side> sides) implements Outcome {
     @Override
     public String toString() {
       return "left to Spark: " + reason + (advice.isEmpty() ? "" : ". " + advice);
     }
+  }
+
+  public Decision with(Outcome newOutcome) {
+    return new Decision(id, join, condition, newOutcome);
   }
 
   @Override

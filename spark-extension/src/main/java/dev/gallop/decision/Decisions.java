@@ -33,10 +33,13 @@ public final class Decisions {
   public static List<Decision> in(SparkPlan plan) {
     Map<Long, Decision> found = new TreeMap<>();
     for (SparkPlan node : nodes(plan)) {
+      if (node instanceof Decided join) {
+        found.put(join.decision().id(), join.decision());
+      }
       LogicalPlan logical = Scala.orNull(node.logicalLink());
       Decision decision = logical == null ? null : of(logical);
       if (decision != null) {
-        found.put(decision.id(), decision);
+        found.putIfAbsent(decision.id(), decision);
       }
     }
     return List.copyOf(found.values());

@@ -10,6 +10,7 @@ import dev.gallop.exec.Incidental;
 import dev.gallop.exec.ScanPlan;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /** A planned join, from which physical nodes can be made as often as Spark asks. */
@@ -19,10 +20,13 @@ record InPlaceJoin(
     ScanInput right,
     ScanPlan leftPlan,
     ScanPlan rightPlan,
-    Decision.InPlace outcome) {
+    int tasks,
+    Decision.Taken outcome)
+    implements PlannedJoin {
 
-  /** Takes the columns that are wanted above the join. No others are gathered. */
-  SparkPlan toPhysical(List<Attribute> output, Decision decision, GallopSettings settings) {
+  @Override
+  public SparkPlan toPhysical(
+      LogicalPlan current, List<Attribute> output, Decision decision, GallopSettings settings) {
     boolean columnar =
         output.stream().noneMatch(column -> ValueType.of(column.dataType()) == ValueType.OPAQUE);
     List<EquiJoin.KeyPair> keys = join.keys();
@@ -33,7 +37,7 @@ record InPlaceJoin(
         keys.stream().map(EquiJoin.KeyPair::nullSafe).toList(),
         join.join().joinType(),
         Scala.option(join.condition()),
-        new Incidental<>(new GallopMergeJoinExec.Choices(decision, outcome.tasks(), settings)),
+        new Incidental<>(new GallopMergeJoinExec.Choices(decision, tasks, settings)),
         scan(left, leftPlan, columnar),
         scan(right, rightPlan, columnar));
   }

@@ -9,20 +9,19 @@ import dev.gallop.datasource.file.ParquetTable;
 import dev.gallop.datasource.file.TableReader;
 import dev.gallop.datasource.scan.KeyLayout;
 import dev.gallop.datasource.scan.ZonedTable;
-import dev.gallop.datasource.sql.Scala;
 import dev.gallop.decision.Decision;
 import dev.gallop.exec.JoinTypes;
 import dev.gallop.exec.ScanPlan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.PrettyAttribute;
 import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.internal.SQLConf;
@@ -103,11 +102,25 @@ final class InPlacePlanner {
         right,
         scanPlan(leftSide, order.leftLayout(), order.left(), division, division.left()),
         scanPlan(rightSide, order.rightLayout(), order.right(), division, division.right()),
-        new Decision.InPlace(
-            nameOf(keys.get(0).left()),
-            division.ranges().size(),
-            leftZones.size() + rightZones.size(),
-            order.overlap()));
+        division.ranges().size(),
+        new Decision.Taken(
+            "GallopMergeJoin",
+            String.format(
+                Locale.ROOT,
+                "merged in place by %s, with no shuffle and no full sort (tasks: %d, zones: %d, overlap: %.1f)",
+                Sides.sql(keys.get(0).left()),
+                division.ranges().size(),
+                leftZones.size() + rightZones.size(),
+                order.overlap()),
+            Stream.of(logical.left(), logical.right())
+                .map(
+                    side ->
+                        Sides.of(
+                            side,
+                            Decision.Placement.IN_PLACE,
+                            "the bounds of its pages",
+                            List.of()))
+                .toList()));
   }
 
   private TableSurvey survey(
@@ -126,7 +139,7 @@ final class InPlacePlanner {
   private static CannotTake unordered(EquiJoin join, TableSurvey left) {
     boolean leftIsOrdered = left.looksOrdered(0);
     EquiJoin.KeyPair key = join.keys().get(0);
-    String name = nameOf(leftIsOrdered ? key.right() : key.left());
+    String name = Sides.sql(leftIsOrdered ? key.right() : key.left());
     return new CannotTake(
         "the files of the "
             + (leftIsOrdered ? "right" : "left")
@@ -164,15 +177,5 @@ final class InPlacePlanner {
         shares,
         side.files().size(),
         side.files().stream().mapToLong(FileSurvey::pages).sum());
-  }
-
-  private static String nameOf(Expression key) {
-    return Scala.rewrite(
-            key,
-            part ->
-                part instanceof Attribute column
-                    ? new PrettyAttribute(column.name(), column.dataType())
-                    : null)
-        .sql();
   }
 }

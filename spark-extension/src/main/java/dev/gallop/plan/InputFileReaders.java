@@ -14,17 +14,17 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
  * Finds the joins below {@code input_file_name()} and its kin. Above one of Spark's broadcast joins
  * they name the file being streamed, and a merge of many files has no such thing.
  */
-final class InputFileReaders {
+public final class InputFileReaders {
   private static final TreeNodeTag<Boolean> BELOW = new TreeNodeTag<>("gallop.belowInputFile");
 
   private InputFileReaders() {}
 
   /** Takes a whole plan, since a strategy cannot see what is above a join. */
-  static void markJoins(LogicalPlan root) {
+  public static void markJoins(LogicalPlan root) {
     mark(root, false);
   }
 
-  static void check(Join join) throws CannotTake {
+  public static void check(Join join) throws CannotTake {
     if (join.getTagValue(BELOW).isDefined()) {
       throw new CannotTake("the query asks which file a row came from");
     }

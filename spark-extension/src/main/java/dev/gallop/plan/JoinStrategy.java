@@ -10,11 +10,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -26,92 +26,114 @@ import org.slf4j.LoggerFactory;
 import scala.collection.immutable.Seq;
 
 /**
- * Offers each join to Gallop's planner, once: adaptive execution asks again at every stage, and
- * gets the first answer.
+ * Offers each join of one kind to a planner, once: adaptive execution asks again at every stage,
+ * and gets the first answer. A join that one strategy declines goes on to the next.
  */
-public final class JoinStrategy extends SparkStrategy {
+public abstract class JoinStrategy extends SparkStrategy {
   private static final Logger LOG = LoggerFactory.getLogger(JoinStrategy.class);
-  private static final TreeNodeTag<InPlaceJoin> PLANNED = new TreeNodeTag<>("gallop.planned");
   private static final AtomicLong LAST_ID = new AtomicLong();
 
-  private final SparkSession session;
+  /** Tags survive rewrites, so an answer is kept only for the very join that it was given for. */
+  private record Answer(LogicalPlan join, Decision decision, @Nullable PlannedJoin planned) {}
 
-  public JoinStrategy(SparkSession session) {
+  private final TreeNodeTag<Answer> answers = new TreeNodeTag<>(getClass().getName());
+  protected final SparkSession session;
+
+  protected JoinStrategy(SparkSession session) {
     this.session = session;
+  }
+
+  /** Whether a node is a join of this strategy's kind. It is asked of every node, so be quick. */
+  protected abstract boolean claims(LogicalPlan node, GallopSettings.Mode mode);
+
+  protected abstract PlannedJoin plan(LogicalPlan join, GallopSettings settings) throws CannotTake;
+
+  /** The join's type, for its decision. */
+  protected String typeOf(LogicalPlan join) {
+    return join instanceof Join plain
+        ? plain.joinType().toString().replaceFirst("\\(.*", "")
+        : join.nodeName();
+  }
+
+  /** Whether an earlier answer still holds, now that some of the join's input may have run. */
+  protected boolean stillHolds(PlannedJoin planned, LogicalPlan join) {
+    return true;
   }
 
   @Override
   public Seq<SparkPlan> apply(LogicalPlan plan) {
-    LogicalPlan below = plan instanceof Project project ? project.child() : plan;
+    LogicalPlan join = plan instanceof Project project ? project.child() : plan;
     SQLConf conf = session.sessionState().conf();
-    if (plan instanceof ReturnAnswer) {
-      // Every plan starts with this node.
-      ExplainHook.checkThread(conf);
-      InputFileReaders.markJoins(plan);
-    }
-    if (!(below instanceof Join join)
+    if (join.children().size() != 2
         || join.isStreaming()
-        || GallopSettings.mode(conf) == GallopSettings.Mode.OFF) {
+        || !claims(join, GallopSettings.mode(conf))) {
       return Scala.seq(List.of());
     }
     ExplainHook.install(conf);
     GallopSettings settings = GallopSettings.of(conf);
-    InPlaceJoin planned = planOnce(join, settings);
-    Decision decision = Decisions.of(join);
-    if (planned == null || decision == null) {
+    Answer answer = answer(join, settings);
+    Decisions.attach(join, answer.decision);
+    if (answer.planned == null) {
       return Scala.seq(List.of());
     }
-    Decisions.attach(plan, decision);
+    Decisions.attach(plan, answer.decision);
     if (plan instanceof Project project
         && !Scala.<NamedExpression>list(project.projectList()).stream()
             .allMatch(Attribute.class::isInstance)) {
       List<Attribute> used = Scala.list(join.output());
       used.removeIf(column -> !project.references().contains(column));
-      SparkPlan child = planned.toPhysical(used, decision, settings);
+      SparkPlan child = answer.planned.toPhysical(join, used, answer.decision, settings);
       return Scala.seq(List.of(new ProjectExec(project.projectList(), child)));
     }
-    return Scala.seq(List.of(planned.toPhysical(Scala.list(plan.output()), decision, settings)));
+    return Scala.seq(
+        List.of(
+            answer.planned.toPhysical(join, Scala.list(plan.output()), answer.decision, settings)));
   }
 
-  private @Nullable InPlaceJoin planOnce(Join join, GallopSettings settings) {
-    Decision earlier = Decisions.of(join);
-    InPlaceJoin planned = Scala.orNull(join.getTagValue(PLANNED));
-    // Tags survive rewrites, so a plan is kept only for the very join that it was made for.
-    if (earlier != null && (planned == null || planned.join().join().equals(join))) {
-      return planned;
+  private Answer answer(LogicalPlan join, GallopSettings settings) {
+    Answer earlier = Scala.orNull(join.getTagValue(answers));
+    LogicalPlan original = Sides.withoutStages(join);
+    if (earlier != null
+        && earlier.join.equals(original)
+        && (earlier.planned == null || stillHolds(earlier.planned, join))) {
+      return earlier;
     }
-    planned = null;
+    PlannedJoin planned = null;
     Decision.Outcome outcome;
     try {
-      planned = new InPlacePlanner(session, settings).plan(join);
+      planned = plan(join, settings);
       outcome = planned.outcome();
     } catch (CannotTake e) {
-      outcome = e.declined;
+      outcome = e.outcomeFor(join);
     } catch (RuntimeException e) {
       // Spark decides whether an unreadable file, or a key that throws, is an error.
       LOG.debug("Gallop could not plan a join", e);
-      outcome = new Decision.Declined("its keys could not be read (" + e.getMessage() + ")", "");
+      outcome =
+          new CannotTake("its keys could not be read (" + e.getMessage() + ")").outcomeFor(join);
     }
+    Decision other = Decisions.of(join);
+    String condition =
+        Scala.<Expression>list(join.expressions()).stream()
+            .map(Sides::sql)
+            .collect(Collectors.joining(", "));
     Decision decision =
         new Decision(
-            earlier == null ? LAST_ID.incrementAndGet() : earlier.id(), describe(join), outcome);
+            other == null ? LAST_ID.incrementAndGet() : other.id(),
+            describe(join),
+            condition,
+            outcome);
     LOG.info("{}", decision);
-    Decisions.attach(join, decision);
-    if (planned == null) {
-      join.unsetTagValue(PLANNED);
-    } else {
-      join.setTagValue(PLANNED, planned);
-    }
-    return planned;
+    Answer answer = new Answer(original, decision, planned);
+    join.setTagValue(answers, answer);
+    return answer;
   }
 
-  private static String describe(Join join) {
-    String type = join.joinType().toString().replaceFirst("\\(.*", "");
+  private String describe(LogicalPlan join) {
     String columns =
         Scala.<Attribute>list(join.references().toSeq()).stream()
             .map(Attribute::name)
             .distinct()
             .collect(Collectors.joining(", "));
-    return columns.isEmpty() ? type : type + " on " + columns;
+    return columns.isEmpty() ? typeOf(join) : typeOf(join) + " on " + columns;
   }
 }

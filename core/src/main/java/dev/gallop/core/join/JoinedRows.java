@@ -2,6 +2,7 @@ package dev.gallop.core.join;
 
 import dev.gallop.core.vector.Columns;
 import dev.gallop.core.vector.IntVector;
+import dev.gallop.core.vector.Rows;
 import dev.gallop.core.vector.Selection;
 import dev.gallop.core.vector.Vector;
 import java.util.Arrays;
@@ -10,15 +11,15 @@ import java.util.Arrays;
  * Output rows as row numbers into the two sides, gathered on demand. Column numbers count through
  * the left side's columns and then the right side's.
  */
-public final class JoinedRows implements Columns {
+public final class JoinedRows implements Rows {
   /** The row number of a side that has no row in the pair. */
-  static final int ABSENT = -1;
+  public static final int ABSENT = -1;
 
   /** Stands for a side that has no row in any pair. */
-  static final Columns NULLS = (column, rows, out) -> out.appendNulls(rows.count());
+  public static final Columns NULLS = (column, rows, out) -> out.appendNulls(rows.count());
 
   /** The right side of an existence join: one column, true where there is a row. */
-  static final Columns PRESENCE =
+  public static final Columns PRESENCE =
       (column, rows, out) -> {
         int start = out.size();
         int[] flags = ((IntVector) out).extend(rows.count());
@@ -28,7 +29,7 @@ public final class JoinedRows implements Columns {
       };
 
   /** The right side of an existence join where no row has a match. */
-  static final Columns ABSENCE =
+  public static final Columns ABSENCE =
       (column, rows, out) -> {
         int start = out.size();
         Arrays.fill(((IntVector) out).extend(rows.count()), start, start + rows.count(), 0);
@@ -45,15 +46,17 @@ public final class JoinedRows implements Columns {
   private Selection rightRows = leftRows;
   private boolean rightHasGaps;
 
-  JoinedRows(int leftColumnCount) {
+  public JoinedRows(int leftColumnCount) {
     this.leftColumnCount = leftColumnCount;
   }
 
+  @Override
   public int size() {
     return leftRows.count();
   }
 
-  JoinedRows set(Columns newLeft, Selection newLeftRows, Columns newRight, Selection newRightRows) {
+  public JoinedRows set(
+      Columns newLeft, Selection newLeftRows, Columns newRight, Selection newRightRows) {
     left = newLeft;
     leftRows = newLeftRows;
     right = newRight;
@@ -63,7 +66,7 @@ public final class JoinedRows implements Columns {
   }
 
   /** Says that some right rows are {@link #ABSENT}, and stand for nulls. */
-  JoinedRows withGaps() {
+  public JoinedRows withGaps() {
     rightHasGaps = true;
     return this;
   }

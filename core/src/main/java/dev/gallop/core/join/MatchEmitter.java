@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * slice of left rows meets one or more blocks of right rows, and its unmatched rows take their
  * places among the pairs of the last block, so the output keeps the left side's key order.
  */
-final class MatchEmitter {
+public final class MatchEmitter {
   private final JoinKind kind;
   private final @Nullable JoinCondition condition;
   private final Matches matches;
@@ -39,7 +39,7 @@ final class MatchEmitter {
   /** The left rows before this one have been emitted, if they are to be. */
   private int settled;
 
-  MatchEmitter(
+  public MatchEmitter(
       JoinKind kind, @Nullable JoinCondition condition, Matches matches, JoinedRows output) {
     this.kind = kind;
     this.condition = condition;
@@ -52,7 +52,7 @@ final class MatchEmitter {
   }
 
   /** Starts a slice of left rows, no longer than the capacity of the matches. */
-  void startLeft(Columns columns, int from, int to) {
+  public void startLeft(Columns columns, int from, int to) {
     left = columns;
     leftFrom = from;
     leftTo = to;
@@ -61,7 +61,7 @@ final class MatchEmitter {
   }
 
   /** Starts on the current matches. For a full join, matched right rows are set in the marks. */
-  void startRight(Columns columns, BitSet marks) {
+  public void startRight(Columns columns, BitSet marks) {
     right = columns;
     rightMatched = marks;
     nextMatch = 0;
@@ -75,14 +75,14 @@ final class MatchEmitter {
   }
 
   /** Says that the current block is the last one for the left slice. */
-  void finishLeft() {
+  public void finishLeft() {
     if (kind != JoinKind.INNER) {
       settled = leftFrom;
     }
   }
 
   /** Whether more right rows can change nothing for the left slice. */
-  boolean isDecided() {
+  public boolean isDecided() {
     if (kind.emitsPairs()) {
       return false;
     }
@@ -95,7 +95,7 @@ final class MatchEmitter {
   }
 
   /** The next output rows, or null when the current block has no more. */
-  @Nullable JoinedRows next() {
+  public @Nullable JoinedRows next() {
     if (nextMatch >= matches.count && settled >= leftTo) {
       return null;
     }
@@ -105,8 +105,14 @@ final class MatchEmitter {
     return kind == JoinKind.INNER && condition == null ? emitAllPairs() : emitPairs();
   }
 
-  /** The right rows of all matches, each once. The ranges ascend. */
+  /** The right rows of all matches: one for each pair, or each once where the ranges ascend. */
   private Selection coveredRows() {
+    if (matches.single) {
+      for (int match = 0; match < matches.count; match++) {
+        conditionShifts[match] = match - matches.rightFrom[match];
+      }
+      return Selection.of(matches.rightFrom, 0, matches.count);
+    }
     conditionRows.clear();
     int covered = 0;
     for (int match = 0; match < matches.count; match++) {

@@ -8,6 +8,7 @@ import dev.gallop.core.store.RowStore;
 import dev.gallop.core.vector.Columns;
 import dev.gallop.core.vector.IntVector;
 import dev.gallop.core.vector.Layout;
+import dev.gallop.core.vector.RowSource;
 import dev.gallop.core.vector.Selection;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A key that ends a right batch may go on in the next one. The right rows of such a key, the
  * <i>group</i>, are copied to a row store, and only if the left side has that key.
  */
-public final class MergeJoin implements AutoCloseable {
+public final class MergeJoin implements RowSource {
   /** Larger steps gain nothing, and would let a huge batch size allocate huge arrays. */
   private static final int MAX_STEP_ROWS = 8192;
 
@@ -72,7 +73,7 @@ public final class MergeJoin implements AutoCloseable {
     this.group = new RowStore(right.layouts(), workspace);
   }
 
-  /** At least one more row, valid until the next call, or null at the end. */
+  @Override
   public @Nullable JoinedRows next() {
     while (true) {
       JoinedRows rows = emitter.next();

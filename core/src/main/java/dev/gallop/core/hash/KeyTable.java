@@ -1,0 +1,191 @@
+package dev.gallop.core.hash;
+
+import dev.gallop.core.key.KeyPart;
+import dev.gallop.core.vector.BytesVector;
+import dev.gallop.core.vector.IntVector;
+import dev.gallop.core.vector.LongVector;
+import dev.gallop.core.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives equal keys the same id. Ids count from zero, and a key that is new takes the next one. A
+ * null is a value like any other, and numbers are equal as {@link KeyPart.Kind} says. With no
+ * columns, all rows have one key.
+ *
+ * <p>Once nothing more is added, any number of threads may read the table, each through a {@link
+ * Lookup} of its own.
+ */
+public final class KeyTable {
+  public static final int MISSING = -1;
+
+  private static final int UNKNOWN = -2;
+
+  private final List<Column> columns;
+
+  /** Entry {@code i} numbers the pairs of an id of the columns up to {@code i} and of the next. */
+  private final List<LongIds> prefixes = new ArrayList<>();
+
+  public KeyTable(List<KeyPart.Kind> kinds) {
+    this.columns = kinds.stream().map(Column::new).toList();
+    for (int column = 1; column < kinds.size(); column++) {
+      prefixes.add(new LongIds());
+    }
+  }
+
+  /** How many ids there are. */
+  public int size() {
+    if (prefixes.isEmpty()) {
+      return columns.isEmpty() ? 1 : columns.get(0).size();
+    }
+    return prefixes.get(prefixes.size() - 1).size();
+  }
+
+  public long byteSize() {
+    long bytes = 0;
+    for (Column column : columns) {
+      bytes += column.numbers.byteSize() + column.strings.byteSize();
+    }
+    return bytes + prefixes.stream().mapToLong(LongIds::byteSize).sum();
+  }
+
+  /** For a table of one column of bytes, the value of each id. */
+  public BytesVector strings() {
+    return columns.get(0).strings.values;
+  }
+
+  public Lookup newLookup() {
+    return new Lookup();
+  }
+
+  /** One thread's access to the table. Results are valid until its next call. */
+  public final class Lookup {
+    private final List<ColumnLookup> lookups = columns.stream().map(ColumnLookup::new).toList();
+    private final IntVector ids = new IntVector();
+    private final IntVector nextIds = new IntVector();
+
+    private Lookup() {}
+
+    /** The id of each of the first {@code rows} rows, adding the keys that are new. */
+    public int[] add(Vector[] keys, int rows) {
+      return idsOf(keys, rows, true);
+    }
+
+    /** The id of each of the first {@code rows} rows, or {@link #MISSING}. */
+    public int[] find(Vector[] keys, int rows) {
+      return idsOf(keys, rows, false);
+    }
+
+    private int[] idsOf(Vector[] keys, int rows, boolean adding) {
+      int[] result = ids.resize(rows);
+      if (keys.length == 0) {
+        Arrays.fill(result, 0, rows, 0);
+        return result;
+      }
+      lookups.get(0).idsOf(keys[0], rows, adding, result);
+      for (int column = 1; column < keys.length; column++) {
+        int[] next = nextIds.resize(rows);
+        lookups.get(column).idsOf(keys[column], rows, adding, next);
+        LongIds pairs = prefixes.get(column - 1);
+        for (int row = 0; row < rows; row++) {
+          // A missing half makes the pair negative, and no such pair is ever added.
+          long pair = (long) result[row] << Integer.SIZE | next[row];
+          result[row] = adding ? pairs.add(pair) : pairs.find(pair);
+        }
+      }
+      return result;
+    }
+  }
+
+  private static final class Column {
+    final KeyPart.Kind kind;
+    final LongIds numbers = new LongIds();
+    final BytesIds strings = new BytesIds();
+    private int nullId = MISSING;
+
+    Column(KeyPart.Kind kind) {
+      this.kind = kind;
+    }
+
+    int size() {
+      return numbers.size() + strings.values.size();
+    }
+
+    int idOfNull(boolean adding) {
+      if (adding && nullId == MISSING) {
+        nullId = kind == KeyPart.Kind.BYTES ? strings.skipId() : numbers.skipId();
+      }
+      return nullId;
+    }
+
+    int idOf(BytesVector values, int row, boolean adding) {
+      return adding ? strings.add(values, row) : strings.find(values, row);
+    }
+  }
+
+  /** Looks each entry of a dictionary up once, for as long as the dictionary stays the same. */
+  private static final class ColumnLookup {
+    private final Column column;
+    private final LongVector ordinals = new LongVector();
+    private @Nullable Vector dictionary;
+    private int[] entryIds = new int[0];
+    private int sizeWhenCached;
+    private boolean cachedMissing;
+
+    ColumnLookup(Column column) {
+      this.column = column;
+    }
+
+    void idsOf(Vector keys, int rows, boolean adding, int[] out) {
+      boolean[] nulls = keys.nulls();
+      if (!(keys instanceof BytesVector strings)) {
+        long[] values = column.kind.ordinalsOf(keys, ordinals);
+        LongIds numbers = column.numbers;
+        for (int row = 0; row < rows; row++) {
+          if (nulls != null && nulls[row]) {
+            out[row] = column.idOfNull(adding);
+          } else {
+            out[row] = adding ? numbers.add(values[row]) : numbers.find(values[row]);
+          }
+        }
+      } else if (strings.dictionary() instanceof BytesVector entries) {
+        idsOfEntries(entries, strings.ids(), nulls, rows, adding, out);
+      } else {
+        for (int row = 0; row < rows; row++) {
+          out[row] =
+              nulls != null && nulls[row]
+                  ? column.idOfNull(adding)
+                  : column.idOf(strings, row, adding);
+        }
+      }
+    }
+
+    private void idsOfEntries(
+        BytesVector entries,
+        int[] picks,
+        boolean @Nullable [] nulls,
+        int rows,
+        boolean adding,
+        int[] out) {
+      if (entries != dictionary || (cachedMissing && (adding || sizeWhenCached != column.size()))) {
+        dictionary = entries;
+        entryIds = new int[entries.size()];
+        Arrays.fill(entryIds, UNKNOWN);
+        cachedMissing = false;
+      }
+      int[] known = entryIds;
+      for (int row = 0; row < rows; row++) {
+        int id = nulls != null && nulls[row] ? column.idOfNull(adding) : known[picks[row]];
+        if (id == UNKNOWN) {
+          id = column.idOf(entries, picks[row], adding);
+          known[picks[row]] = id;
+          cachedMissing |= id == MISSING;
+        }
+        out[row] = id;
+      }
+      sizeWhenCached = column.size();
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package dev.gallop.core.vector;
+
+/** Some rows, numbered from zero, whose columns are gathered on demand. */
+public interface Rows extends Columns {
+  int size();
+
+  static Rows of(Columns columns, int size) {
+    return new Rows() {
+      @Override
+      public int size() {
+        return size;
+      }
+
+      @Override
+      public void gather(int column, Selection rows, Vector out) {
+        columns.gather(column, rows, out);
+      }
+    };
+  }
+}

@@ -1,0 +1,109 @@
+package dev.gallop.plan;
+
+import dev.gallop.datasource.sql.Expressions;
+import dev.gallop.datasource.sql.Scala;
+import dev.gallop.decision.Decision;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.PrettyAttribute;
+import org.apache.spark.sql.catalyst.planning.PhysicalOperation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
+import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
+import org.apache.spark.sql.execution.datasources.v2.FileScan;
+import org.jspecify.annotations.Nullable;
+
+/** Describes the sides of a join for its decision. */
+public final class Sides {
+  private static final int MAX_NAMES = 4;
+
+  private Sides() {}
+
+  /**
+   * Describes a side.
+   *
+   * @param wantedOrder keys over the side's output, if files in their order would help
+   */
+  public static Decision.Side of(
+      LogicalPlan side, Decision.Placement placement, String order, List<Expression> wantedOrder) {
+    LogicalPlan plan = withoutStages(side);
+    List<String> names =
+        Scala.<LogicalPlan>list(plan.collectLeaves()).stream()
+            .map(Sides::nameOf)
+            .distinct()
+            .toList();
+    String name =
+        String.join(", ", names.subList(0, Math.min(MAX_NAMES, names.size())))
+            + (names.size() > MAX_NAMES ? ", ..." : "");
+    var parts = PhysicalOperation.unapply(plan).get();
+    Decision.Table table = tableOf(parts._3());
+    List<String> columns = new ArrayList<>();
+    for (Expression key : table == null ? List.<Expression>of() : wantedOrder) {
+      Expression stored = Expressions.substitute(key, Scala.<NamedExpression>list(parts._1()));
+      if (stored.references().size() == 1) {
+        columns.add(Scala.find(stored, Attribute.class).get(0).name());
+      }
+    }
+    return new Decision.Side(name, table, placement, order, columns.stream().distinct().toList());
+  }
+
+  /** An expression as the user might have written it. */
+  public static String sql(Expression expression) {
+    return Scala.rewrite(
+            expression,
+            part ->
+                part instanceof Attribute column
+                    ? new PrettyAttribute(column.name(), column.dataType())
+                    : null)
+        .sql();
+  }
+
+  /** A plan as it was before adaptive execution ran parts of it. */
+  static LogicalPlan withoutStages(LogicalPlan plan) {
+    return plan instanceof LogicalQueryStage stage
+        ? withoutStages(stage.logicalPlan())
+        : plan.mapChildren(Sides::withoutStages);
+  }
+
+  private static String nameOf(LogicalPlan leaf) {
+    Decision.Table table = tableOf(leaf);
+    if (table == null) {
+      return leaf instanceof DataSourceV2ScanRelation v2 ? v2.name() : leaf.nodeName();
+    }
+    if (!table.name().isEmpty()) {
+      return String.join(".", table.name());
+    }
+    return table.paths().stream().findFirst().orElse("no files")
+        + (table.paths().size() > 1 ? ", ..." : "");
+  }
+
+  private static Decision.@Nullable Table tableOf(LogicalPlan leaf) {
+    if (leaf instanceof LogicalRelation v1 && v1.relation() instanceof HadoopFsRelation files) {
+      CatalogTable stored = Scala.orNull(v1.catalogTable());
+      return table(
+          stored == null ? List.of() : Scala.list(stored.identifier().nameParts()),
+          files.location());
+    }
+    if (leaf instanceof DataSourceV2ScanRelation v2 && v2.scan() instanceof FileScan scan) {
+      return table(List.of(), scan.fileIndex());
+    }
+    return null;
+  }
+
+  private static Decision.Table table(List<String> name, FileIndex files) {
+    List<String> paths =
+        Scala.<Object>list(files.rootPaths()).stream()
+            .limit(MAX_NAMES)
+            .map(Object::toString)
+            .toList();
+    return new Decision.Table(
+        List.copyOf(name), paths, List.of(files.partitionSchema().fieldNames()));
+  }
+}

@@ -1,0 +1,10 @@
+package dev.gallop.table;
+
+import org.apache.spark.sql.SparkSessionExtensions;
+
+/** What this package adds to a session. */
+public final class TableExtensions {
+  private TableExtensions() {}
+
+  public static void install(SparkSessionExtensions extensions) {}
+}

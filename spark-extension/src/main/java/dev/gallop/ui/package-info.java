@@ -1,0 +1,2 @@
+/** The tab in Spark's UI. Start at {@link dev.gallop.ui.UiExtensions}. */
+package dev.gallop.ui;
