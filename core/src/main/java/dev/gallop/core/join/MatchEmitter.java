@@ -81,6 +81,16 @@ public final class MatchEmitter {
     }
   }
 
+  /** Whether a row of the left slice has had a match. An inner join does not keep track. */
+  public boolean isMatched(int leftRow) {
+    return leftMatched[leftRow - leftFrom];
+  }
+
+  /** Says that a row of the left slice had a match elsewhere. */
+  public void setMatched(int leftRow) {
+    leftMatched[leftRow - leftFrom] = true;
+  }
+
   /** Whether more right rows can change nothing for the left slice. */
   public boolean isDecided() {
     if (kind.emitsPairs()) {

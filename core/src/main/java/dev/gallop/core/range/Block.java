@@ -1,0 +1,47 @@
+package dev.gallop.core.range;
+
+import dev.gallop.core.vector.Rows;
+import dev.gallop.core.vector.Selection;
+import dev.gallop.core.vector.Vector;
+
+/** Rows in memory. */
+final class Block implements Rows {
+  private final Vector[] vectors;
+  private final int size;
+
+  Block(Vector[] vectors, int size) {
+    this.vectors = vectors;
+    this.size = size;
+  }
+
+  static long byteSize(Vector[] vectors) {
+    long bytes = 0;
+    for (Vector vector : vectors) {
+      bytes += vector.byteSize();
+    }
+    return bytes;
+  }
+
+  long byteSize() {
+    return byteSize(vectors);
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public void gather(int column, Selection rows, Vector out) {
+    out.append(vectors[column], rows);
+  }
+
+  /** Puts all the rows in another order. Any number of threads may then read them. */
+  void reorder(Selection order) {
+    for (int column = 0; column < vectors.length; column++) {
+      Vector reordered = vectors[column].layout().newVector();
+      reordered.append(vectors[column], order);
+      vectors[column] = reordered;
+    }
+  }
+}
