@@ -1,72 +1,49 @@
-"""Runs one benchmark query in Polars, speaking the protocol that Worker.java describes."""
+"""Runs benchmark queries in Polars, speaking the protocol that Worker.java describes."""
 
-import datetime
 import json
 import sys
 import time
 
 import polars as pl
 
+import polars_queries
+
 REPLY_PREFIX = "gallop-run:"
 
 
-def count_and_product_sum(joined, left, right):
-    return joined.select(pl.len(), (left * right).sum().alias("sum"))
-
-
-def unique(scan):
-    joined = scan("unique_l").set_sorted("key").join(scan("unique_r").set_sorted("key"), on="key")
-    return count_and_product_sum(joined, pl.col("a").cast(pl.Int64), pl.col("b"))
-
-
-def taxi(scan):
-    even = scan("trips_even").set_sorted("pickup")
-    odd = scan("trips_odd").set_sorted("pickup")
-    return count_and_product_sum(even.join(odd, on="pickup"), pl.col("fare"), pl.col("miles"))
-
-
-def sparse(scan):
-    joined = scan("unique_l").set_sorted("key").join(scan("clumps").set_sorted("key"), on="key")
-    return count_and_product_sum(joined, pl.col("a"), pl.col("b"))
-
-
-def orders(scan):
-    recent = scan("orders").set_sorted("order_id").filter(pl.col("day") >= datetime.date(2021, 1, 1))
-    items = scan("items").set_sorted("order_id").filter(pl.col("mode").is_in(["mode-1", "mode-4"]))
-    joined = recent.join(items, on="order_id")
-    return joined.group_by("priority").agg(pl.len(), pl.col("price").sum()).sort("priority")
-
-
-def daily(scan):
-    views = scan("daily_views", hive_partitioning=True)
-    sales = scan("daily_sales", hive_partitioning=True)
-    joined = views.join(sales, on=["day", "session"])
-    return count_and_product_sum(joined, pl.col("seconds"), pl.col("cents"))
-
-
-def unsorted(scan):
-    joined = scan("loose_l").join(scan("loose_r"), on="key")
-    return count_and_product_sum(joined, pl.col("a"), pl.col("b"))
+def scan_directory(directory, **options):
+    return pl.scan_parquet(f"{directory}/**/*.parquet", **options)
 
 
 def cell(value):
     return value if value is None or isinstance(value, float) else str(value)
 
 
-def main():
-    job = json.loads(sys.stdin.readline())
-    query = globals().get(job["query"]) or sys.exit(f"{__file__} has no query {job['query']}")
+def run(job):
+    query = getattr(polars_queries, job["query"])
+    tables = {table["name"]: table for table in job["tables"]}
 
-    def scan(table, **options):
-        return pl.scan_parquet(f"{job['tables'][table]}/**/*.parquet", **options)
+    def scan(name, ordered_by=None):
+        partitioned = tables[name]["layout"]["kind"] == "PARTITIONED"
+        rows = scan_directory(tables[name]["directory"], hive_partitioning=partitioned)
+        return rows.set_sorted(ordered_by) if ordered_by else rows
 
-    for _ in sys.stdin:
-        start = time.perf_counter()
-        rows = query(scan).collect(engine="streaming").rows()
+    def collect():
+        return query(scan).collect(engine="streaming").rows()
+
+    start = time.perf_counter()
+    if write := job["write"]:
+        # Snappy, as the other engines write, so that times and sizes compare.
+        copy = scan_directory(write["from"]).sort(write["order"])
+        copy.sink_parquet(f"{write['to']}/sorted.parquet", compression="snappy")
         seconds = time.perf_counter() - start
-        run = {"seconds": seconds, "rows": [[cell(value) for value in row] for row in rows]}
-        print(REPLY_PREFIX + json.dumps(run), flush=True)
+        rows = collect()
+    else:
+        rows = collect()
+        seconds = time.perf_counter() - start
+    return {"seconds": seconds, "rows": [[cell(value) for value in row] for row in rows]}
 
 
 if __name__ == "__main__":
-    main()
+    for request in sys.stdin:
+        print(REPLY_PREFIX + json.dumps(run(json.loads(request))), flush=True)

@@ -2,9 +2,12 @@ package dev.gallop.bench;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -16,10 +19,16 @@ public final class BenchmarkOptions {
   /** Larger, and a table's INT key overflows. */
   private static final long MAX_SCALE = 20_000_000;
 
-  @Parameters(
-      paramLabel = "QUERY",
-      description = "Queries of workloads.sql. Default: ${DEFAULT-VALUE}.")
-  List<String> queries = List.of("unique", "taxi", "sparse", "orders");
+  @Parameters(paramLabel = "QUERY", description = "Queries to time. Default: the topic sorted.")
+  List<String> queries = new ArrayList<>();
+
+  @Option(
+      names = "--topics",
+      paramLabel = "TOPIC",
+      split = ",",
+      completionCandidates = Topics.class,
+      description = "Time every query of these: ${COMPLETION-CANDIDATES}, or all.")
+  List<String> topics = new ArrayList<>();
 
   @Option(
       names = "--scale",
@@ -39,6 +48,32 @@ public final class BenchmarkOptions {
       split = ",",
       description = "Default: ${DEFAULT-VALUE}.")
   List<Engine> engines = List.of(Engine.values());
+
+  @Option(
+      names = "--budget",
+      paramLabel = "SECONDS",
+      description = "Time for each engine's warm runs of a query. Default: ${DEFAULT-VALUE}.")
+  double budget = 15;
+
+  @Option(
+      names = "--peer-budget",
+      paramLabel = "SECONDS",
+      description = "The same for every engine but Gallop. Default: --budget.")
+  @Nullable Double peerBudget;
+
+  @Option(
+      names = "--time-limit",
+      paramLabel = "SECONDS",
+      description = "When one run is given up, start-up included. Default: ${DEFAULT-VALUE}.")
+  int timeLimit = 120;
+
+  @Option(
+      names = "--share-process",
+      description = "Run all of an engine's queries in one process, to save starting it for each.")
+  boolean shareProcess;
+
+  @Option(names = "--tables-only", description = "Make the missing tables, and time nothing.")
+  boolean tablesOnly;
 
   @Option(
       names = "--heap",
@@ -73,6 +108,24 @@ public final class BenchmarkOptions {
       description = "A Python that has Polars. Default: $GALLOP_PYTHON, or python3.")
   String python = System.getenv().getOrDefault("GALLOP_PYTHON", "python3");
 
+  static final class Topics implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Workloads.TOPICS.iterator();
+    }
+  }
+
+  List<Query> select(Workloads workloads) {
+    if (queries.isEmpty() && topics.isEmpty()) {
+      return workloads.topic("sorted");
+    }
+    return Stream.concat(
+            queries.stream().map(workloads::query),
+            topics.stream().flatMap(topic -> workloads.topic(topic).stream()))
+        .distinct()
+        .toList();
+  }
+
   void validate() {
     if (scale < MIN_SCALE || scale > MAX_SCALE) {
       throw new IllegalArgumentException(
@@ -80,6 +133,12 @@ public final class BenchmarkOptions {
     }
     if (cores < 1) {
       throw new IllegalArgumentException("--cores must be 1 or more, not " + cores);
+    }
+    if (!(budget >= 0) || (peerBudget != null && !(peerBudget >= 0))) {
+      throw new IllegalArgumentException("--budget and --peer-budget must be 0 or more");
+    }
+    if (timeLimit < 1) {
+      throw new IllegalArgumentException("--time-limit must be 1 or more, not " + timeLimit);
     }
     if (!heap.matches("\\d+[mMgG]")) {
       throw new IllegalArgumentException("--heap must be a size such as 512m or 8g, not " + heap);

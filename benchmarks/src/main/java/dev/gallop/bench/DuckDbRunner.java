@@ -1,5 +1,6 @@
 package dev.gallop.bench;
 
+import dev.gallop.bench.Job.SortedWrite;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -7,28 +8,28 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** DuckDB in memory, with views over the Parquet files. */
 final class DuckDbRunner implements Runner {
-  private final String sql;
+  private final Job job;
   private final Connection connection;
 
   DuckDbRunner(Job job) throws SQLException {
-    sql = job.sql();
+    this.job = job;
     Properties settings = new Properties();
     settings.setProperty("threads", Integer.toString(job.cores()));
     settings.setProperty("temp_directory", LocalSpark.temporaryDirectory().toString());
     settings.setProperty("autoinstall_known_extensions", "false");
+    settings.putAll(job.querySettings());
     connection = DriverManager.getConnection("jdbc:duckdb:", settings);
-    try (Statement statement = connection.createStatement()) {
-      for (Map.Entry<String, String> table : job.tables().entrySet()) {
-        statement.execute(
-            "CREATE VIEW %s AS FROM read_parquet('%s/**/*.parquet')"
-                .formatted(table.getKey(), table.getValue().replace("'", "''")));
-      }
+  }
+
+  @Override
+  public void registerTables() throws SQLException {
+    for (StoredTable table : job.tables()) {
+      execute("CREATE OR REPLACE VIEW %s AS %s".formatted(table.name(), scan(table.directory())));
     }
   }
 
@@ -37,7 +38,7 @@ final class DuckDbRunner implements Runner {
     long start = System.nanoTime();
     List<List<@Nullable Object>> rows = new ArrayList<>();
     try (Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery(sql)) {
+        ResultSet result = statement.executeQuery(job.sql())) {
       int width = result.getMetaData().getColumnCount();
       while (result.next()) {
         List<@Nullable Object> values = new ArrayList<>();
@@ -51,7 +52,31 @@ final class DuckDbRunner implements Runner {
   }
 
   @Override
+  public void write(SortedWrite write) throws SQLException {
+    execute(
+        "COPY (%s ORDER BY %s) TO %s"
+            .formatted(
+                scan(write.from()),
+                String.join(", ", write.order()),
+                literal(write.to() + "/sorted.parquet")));
+  }
+
+  @Override
   public void close() throws SQLException {
     connection.close();
+  }
+
+  private void execute(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  private static String scan(String directory) {
+    return "FROM read_parquet(" + literal(directory + "/**/*.parquet") + ")";
+  }
+
+  private static String literal(String text) {
+    return "'" + text.replace("'", "''") + "'";
   }
 }

@@ -12,6 +12,10 @@ public enum Engine {
   DUCKDB,
   POLARS;
 
+  boolean runsOnSpark() {
+    return this != DUCKDB && this != POLARS;
+  }
+
   /** The engine's Spark settings, where it has any. */
   Map<String, String> sparkSettings(int cores) {
     Map<String, String> settings = new HashMap<>();

@@ -39,11 +39,6 @@ public final class LocalSpark {
     return result;
   }
 
-  /** Registers each Parquet directory under its name. */
-  public static void createViews(SparkSession spark, Map<String, String> locations) {
-    locations.forEach((name, path) -> spark.read().parquet(path).createOrReplaceTempView(name));
-  }
-
   /** A new directory that is deleted when the JVM exits, after Spark has stopped. */
   public static Path temporaryDirectory() {
     return Utils.createTempDir(System.getProperty("java.io.tmpdir"), "gallop").toPath();

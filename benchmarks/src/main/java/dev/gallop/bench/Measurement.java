@@ -1,36 +1,48 @@
 package dev.gallop.bench;
 
+import dev.gallop.bench.Job.SortedWrite;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** The runs of one query on one engine, all in one fresh process. */
-record Measurement(Engine engine, List<Run> runs, @Nullable Long peakResidentBytes) {
-  private static final int MIN_RUNS = 3;
-  private static final int MAX_RUNS = 25;
-  private static final double BUDGET_SECONDS = 15;
+/**
+ * The runs of one query on one engine.
+ *
+ * @param peakHeapBytes null, like {@code peakResidentBytes}, if the process ran other queries first
+ * @param writtenBytes the size of the Parquet files, for a query that writes
+ */
+record Measurement(
+    Engine engine,
+    List<Run> runs,
+    @Nullable Long peakHeapBytes,
+    @Nullable Long peakResidentBytes,
+    @Nullable Long writtenBytes) {
 
-  /** Beside a run this long, warming up is too small a part to be worth the wait. */
-  private static final double SINGLE_RUN_SECONDS = 20;
-
-  static Measurement take(ProcessBuilder command, Job job) throws IOException {
-    try (WorkerProcess worker = new WorkerProcess(command, job)) {
-      List<Run> runs = new ArrayList<>();
-      do {
-        runs.add(worker.run());
-      } while (needsAnotherRun(runs));
-      return new Measurement(job.engine(), runs, worker.peakResidentBytes());
-    }
+  static Measurement take(WorkerProcess worker, Job job, Budget budget)
+      throws IOException, TimeoutException {
+    boolean fresh = worker.isFresh();
+    List<Run> runs = new ArrayList<>();
+    do {
+      runs.add(worker.run(job));
+    } while (budget.allowsAnother(job.engine(), runs));
+    return new Measurement(
+        job.engine(),
+        runs,
+        fresh ? runs.get(runs.size() - 1).peakHeapBytes() : null,
+        fresh ? worker.peakResidentBytes() : null,
+        job.write() == null ? null : size(job.write()));
   }
 
-  static boolean needsAnotherRun(List<Run> runs) {
-    if (runs.get(0).seconds() > SINGLE_RUN_SECONDS) {
-      return false;
+  private static long size(SortedWrite write) throws IOException {
+    long bytes = 0;
+    for (Path file : TableStore.parquetFiles(Path.of(write.to()))) {
+      bytes += Files.size(file);
     }
-    // The first run is mostly the JVM loading classes, and is reported by itself.
-    double spent = runs.stream().skip(1).mapToDouble(Run::seconds).sum();
-    return runs.size() < MIN_RUNS || (runs.size() < MAX_RUNS && spent < BUDGET_SECONDS);
+    return bytes;
   }
 
   Run first() {

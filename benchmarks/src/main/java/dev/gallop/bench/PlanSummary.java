@@ -1,16 +1,22 @@
 package dev.gallop.bench;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanHelper;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import scala.Option;
 import scala.runtime.BoxedUnit;
 
-/** Whether Gallop ran a query's join, and how much each of its scans read. */
-record PlanSummary(boolean mergeJoin, List<Scan> scans) {
-  record Scan(long pagesRead, long pagesTotal) {}
+/** Which of Gallop's operators ran a query, and how much each of its scans read. */
+record PlanSummary(List<String> operators, List<Scan> scans) {
+  record Scan(long pagesRead, long pagesTotal) {
+    String describe() {
+      double percent = 100.0 * pagesRead / pagesTotal;
+      return String.format(Locale.ROOT, "%d of %d (%.1f%%)", pagesRead, pagesTotal, percent);
+    }
+  }
 
   static PlanSummary of(SparkPlan executedPlan) {
     List<SparkPlan> nodes = new ArrayList<>();
@@ -21,18 +27,31 @@ record PlanSummary(boolean mergeJoin, List<Scan> scans) {
           return BoxedUnit.UNIT;
         });
     return new PlanSummary(
-        nodes.stream().anyMatch(node -> node.nodeName().startsWith("GallopMergeJoin")),
         nodes.stream()
-            .filter(node -> node.nodeName().startsWith("GallopScan"))
+            .map(node -> node.nodeName().replaceFirst("\\W.*", ""))
+            .filter(name -> name.startsWith("Gallop"))
+            .distinct()
+            .toList(),
+        nodes.stream()
+            .filter(node -> node.metrics().contains("pagesTotal"))
             .map(node -> new Scan(metric(node, "pagesRead"), metric(node, "pagesTotal")))
+            .filter(scan -> scan.pagesTotal() > 0)
             .toList());
   }
 
+  String describe() {
+    String plan =
+        operators.isEmpty()
+            ? "no operator of Gallop's in the plan"
+            : "ran with " + String.join(", ", operators);
+    return scans.isEmpty()
+        ? plan
+        : scans.stream()
+            .map(Scan::describe)
+            .collect(joining(", ", plan + "; pages read by each scan: ", ""));
+  }
+
   private static long metric(SparkPlan node, String name) {
-    Option<SQLMetric> metric = node.metrics().get(name);
-    if (metric.isEmpty()) {
-      throw new IllegalStateException(node.nodeName() + " has no metric " + name);
-    }
-    return metric.get().value();
+    return node.metrics().apply(name).value();
   }
 }

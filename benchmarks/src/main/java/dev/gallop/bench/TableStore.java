@@ -1,15 +1,13 @@
 package dev.gallop.bench;
 
-import dev.gallop.bench.Workloads.Table;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import org.apache.spark.sql.DataFrameWriter;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SaveMode;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 
 /** A directory of generated Parquet tables. */
@@ -17,38 +15,56 @@ public record TableStore(Path root) {
   /** Written last, so that a table is reused only if it is whole and its SQL is unchanged. */
   private static final String DEFINITION_FILE = "_definition.sql";
 
-  public boolean holds(Table table) {
-    try {
-      return Files.readString(directory(table).resolve(DEFINITION_FILE)).equals(definition(table));
-    } catch (IOException absent) {
-      return false;
+  /** What must be written for these tables to be there, each table after its sources. */
+  List<Table> missing(List<Table> tables) {
+    Set<Table> missing = new LinkedHashSet<>();
+    for (Table table : tables) {
+      if (!holds(table)) {
+        missing.addAll(missing(table.sources()));
+        missing.add(table);
+      }
     }
+    return List.copyOf(missing);
   }
 
   public void write(SparkSession spark, Table table) throws IOException {
     Path definitionFile = directory(table).resolve(DEFINITION_FILE);
     Files.deleteIfExists(definitionFile);
-    DataFrameWriter<Row> writer = spark.sql(table.sql()).write().mode(SaveMode.Overwrite);
-    if (table.partitionColumn() != null) {
-      writer = writer.partitionBy(table.partitionColumn());
-    }
-    writer.parquet(directory(table).toString());
-    Files.writeString(definitionFile, definition(table));
+    register(spark, table.sources());
+    table.layout().write(spark.sql(table.sql()), directory(table).toString());
+    Files.writeString(definitionFile, table.definition());
   }
 
-  /** Each table's directory, by its name. */
-  public Map<String, String> locations(List<Table> tables) {
-    Map<String, String> locations = new LinkedHashMap<>();
-    tables.forEach(table -> locations.put(table.name(), directory(table).toString()));
-    return locations;
+  public void register(SparkSession spark, List<Table> tables) {
+    tables.forEach(table -> stored(table).register(spark));
+  }
+
+  StoredTable stored(Table table) {
+    return new StoredTable(table.name(), directory(table).toString(), table.layout());
+  }
+
+  /** Reads the table into the page cache, so that no engine pays for going first. */
+  void warm(Table table) throws IOException {
+    for (Path file : parquetFiles(directory(table))) {
+      Files.copy(file, OutputStream.nullOutputStream());
+    }
+  }
+
+  static List<Path> parquetFiles(Path directory) throws IOException {
+    try (Stream<Path> files = Files.walk(directory)) {
+      return files.filter(file -> file.toString().endsWith(".parquet")).toList();
+    }
+  }
+
+  private boolean holds(Table table) {
+    try {
+      return Files.readString(directory(table).resolve(DEFINITION_FILE)).equals(table.definition());
+    } catch (IOException absent) {
+      return false;
+    }
   }
 
   private Path directory(Table table) {
     return root.toAbsolutePath().normalize().resolve(table.name());
-  }
-
-  private static String definition(Table table) {
-    String column = table.partitionColumn();
-    return column == null ? table.sql() : "-- partitioned by " + column + "\n" + table.sql();
   }
 }

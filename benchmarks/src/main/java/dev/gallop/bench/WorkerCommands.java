@@ -49,7 +49,8 @@ record WorkerCommands(BenchmarkOptions options) {
 
   private ProcessBuilder polars() {
     ProcessBuilder command =
-        new ProcessBuilder(options.python, Installation.polarsScript().toString());
+        // -B keeps compiled modules out of the source tree.
+        new ProcessBuilder(options.python, "-B", Installation.polarsScript().toString());
     command.environment().put("POLARS_MAX_THREADS", Integer.toString(options.cores));
     return command;
   }

@@ -8,6 +8,9 @@ import java.io.PrintWriter;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,24 +19,43 @@ import org.jspecify.annotations.Nullable;
 final class WorkerProcess implements AutoCloseable {
   private static final Pattern PEAK_RESIDENT = Pattern.compile("VmHWM:\\s*(\\d+) kB");
 
+  /** How long a stopped worker has to delete its temporary files. */
+  private static final int GRACE_SECONDS = 10;
+
   private final Process process;
   private final PrintWriter requests;
   private final BufferedReader output;
   private final Thread stopOnExit;
+  private final int limitSeconds;
+  private boolean fresh = true;
 
-  WorkerProcess(ProcessBuilder command, Job job) throws IOException {
+  WorkerProcess(ProcessBuilder command, int limitSeconds) throws IOException {
+    this.limitSeconds = limitSeconds;
     process = command.redirectError(Redirect.INHERIT).start();
     stopOnExit = new Thread(process::destroy);
     Runtime.getRuntime().addShutdownHook(stopOnExit);
     // A PrintWriter hides a broken pipe; run() reports the worker's death with its exit status.
     requests = new PrintWriter(process.outputWriter(UTF_8), true);
     output = process.inputReader(UTF_8);
-    requests.println(Worker.JSON.writeValueAsString(job));
   }
 
-  Run run() throws IOException {
-    requests.println();
+  /** Whether the process has yet to run anything. */
+  boolean isFresh() {
+    return fresh;
+  }
+
+  /** Runs the job once. If that takes too long, the process is ended. */
+  Run run(Job job) throws IOException, TimeoutException {
+    fresh = false;
+    requests.println(Worker.JSON.writeValueAsString(job));
+    CompletableFuture<Boolean> inTime =
+        new CompletableFuture<Boolean>().completeOnTimeout(false, limitSeconds, TimeUnit.SECONDS);
+    CompletableFuture<Boolean> stopped = inTime.thenApply(done -> !done && stop());
     String reply = nextReply();
+    inTime.complete(true);
+    if (stopped.join()) {
+      throw new TimeoutException();
+    }
     if (reply == null) {
       throw new IOException("its process exited with status " + awaitExit());
     }
@@ -69,6 +91,14 @@ final class WorkerProcess implements AutoCloseable {
       System.err.println(line);
     }
     return null;
+  }
+
+  /** Through the handle, which leaves the output open to be read to its end. */
+  private boolean stop() {
+    ProcessHandle handle = process.toHandle();
+    CompletableFuture.delayedExecutor(GRACE_SECONDS, TimeUnit.SECONDS)
+        .execute(handle::destroyForcibly);
+    return handle.destroy();
   }
 
   private int awaitExit() {

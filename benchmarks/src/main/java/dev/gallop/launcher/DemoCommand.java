@@ -1,10 +1,10 @@
 package dev.gallop.launcher;
 
 import dev.gallop.bench.LocalSpark;
+import dev.gallop.bench.Query;
+import dev.gallop.bench.Table;
 import dev.gallop.bench.TableStore;
 import dev.gallop.bench.Workloads;
-import dev.gallop.bench.Workloads.Query;
-import dev.gallop.bench.Workloads.Table;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -29,11 +29,10 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Workloads workloads = Workloads.load(SCALE);
-    Query query = workloads.query("unique");
+    Query query = Workloads.load(SCALE).query("unique");
     try (SparkSession spark =
         LocalSpark.start(LocalSpark.allCores(), LocalSpark.withGallop(Map.of()))) {
-      makeTables(spark, workloads.tablesOf(query));
+      makeTables(spark, query.tables());
       System.out.printf("%nThe query:%n  %s%n", query.sql());
       Outcome without = show(spark, query, "Without Gallop", "off");
       Outcome with = show(spark, query, "With Gallop", "auto");
@@ -57,7 +56,7 @@ final class DemoCommand implements Callable<Integer> {
       System.out.printf("  %s: %s%n", table.name(), table.sql());
       store.write(spark, table);
     }
-    LocalSpark.createViews(spark, store.locations(tables));
+    store.register(spark, tables);
   }
 
   /** Runs the query twice, since the first run also pays for warming up the JVM. */

@@ -7,14 +7,23 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class MeasurementTest {
+class BudgetTest {
   @ParameterizedTest
-  @CsvSource({"0.1, 25", "2, 9", "16, 3", "21, 1"})
-  void slowerQueriesGetFewerRuns(double seconds, int expectedRuns) {
+  @CsvSource({
+    "SPARK, 15, 0.1, 25",
+    "SPARK, 15, 2, 9",
+    "SPARK, 15, 16, 2",
+    "SPARK, 15, 21, 1",
+    "GALLOP, 3, 2, 3",
+    "GALLOP, 0, 2, 1",
+    "DUCKDB, 15, 2, 8",
+    "POLARS, 15, 16, 1"
+  })
+  void slowerQueriesGetFewerRuns(Engine engine, double budget, double seconds, int expectedRuns) {
     List<Run> runs = new ArrayList<>();
     do {
       runs.add(new Run(seconds, List.of(), null, null));
-    } while (Measurement.needsAnotherRun(runs));
+    } while (new Budget(budget).allowsAnother(engine, runs));
     assertThat(runs).hasSize(expectedRuns);
   }
 }

@@ -1,0 +1,77 @@
+package dev.gallop.bench;
+
+import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.SparkSession;
+
+/** How a table's Parquet files are written, and so how Spark must be told of them. */
+record Layout(Kind kind, String columns) {
+  static final Layout PLAIN = new Layout(Kind.PLAIN, "");
+
+  private static final int BUCKETS = 8;
+
+  enum Kind {
+    PLAIN(""),
+    PARTITIONED("partitioned by "),
+    BUCKETED("bucketed by "),
+    GALLOP("rewritten by gallop on ");
+
+    private final String phrase;
+
+    Kind(String phrase) {
+      this.phrase = phrase;
+    }
+  }
+
+  /** Reads what follows a table's name in a workload file. */
+  static Layout parse(String clause) {
+    for (Kind kind : Kind.values()) {
+      if (kind == Kind.PLAIN ? clause.isEmpty() : clause.startsWith(kind.phrase)) {
+        return new Layout(kind, clause.substring(kind.phrase.length()));
+      }
+    }
+    throw new IllegalArgumentException("Unknown table layout: " + clause);
+  }
+
+  String clause() {
+    return kind.phrase + columns;
+  }
+
+  void write(Dataset<Row> rows, String directory) {
+    DataFrameWriter<Row> writer = rows.write().mode(SaveMode.Overwrite);
+    switch (kind) {
+      case PLAIN -> writer.parquet(directory);
+      case PARTITIONED -> writer.partitionBy(columns).parquet(directory);
+      case GALLOP -> writer.format("gallop").option("sortBy", columns).save(directory);
+      case BUCKETED -> {
+        // Spark writes buckets only through its catalog. Dropping the entry leaves the files.
+        writer.bucketBy(BUCKETS, columns).sortBy(columns);
+        writer.option("path", directory).saveAsTable("being_written");
+        rows.sparkSession().sql("DROP TABLE being_written");
+      }
+    }
+  }
+
+  /** Reads through {@code spark.sql.sources.default}, which is Parquet unless a query sets it. */
+  void register(SparkSession spark, String name, String directory) {
+    Dataset<Row> files = spark.read().load(directory);
+    if (kind != Kind.BUCKETED) {
+      files.createOrReplaceTempView(name);
+      return;
+    }
+    spark.sql(
+        """
+        CREATE TABLE IF NOT EXISTS %s (%s) USING parquet
+        CLUSTERED BY (%s) SORTED BY (%s) INTO %d BUCKETS LOCATION '%s'
+        """
+            .formatted(
+                name,
+                files.schema().toDDL(),
+                columns,
+                columns,
+                BUCKETS,
+                directory.replaceAll("['\\\\]", "\\\\$0")));
+  }
+}
