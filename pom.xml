@@ -135,6 +135,7 @@
                 <sources>
                   <source>src/main/${sources.4.0}</source>
                   <source>src/main/${sources.4.3}</source>
+                  <source>src/main/stand-ins</source>
                 </sources>
               </configuration>
             </execution>
@@ -147,6 +148,16 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+        <configuration>
+          <!-- Stand-ins for Spark's classes are read by the compiler, but never compiled. -->
+          <excludes>
+            <exclude>org/apache/spark/**</exclude>
+          </excludes>
+          <implicit>none</implicit>
+          <compilerArgs>
+            <arg>-Xprefer:source</arg>
+          </compilerArgs>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -179,7 +190,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Werror</arg>
                 <arg>-Xlint:rawtypes,unchecked</arg>
                 <arg>-XDcompilePolicy=simple</arg>

@@ -3,7 +3,9 @@ package dev.gallop;
 import dev.gallop.asof.AsOfExtensions;
 import dev.gallop.plan.CombineRule;
 import dev.gallop.plan.EquiJoinStrategy;
+import dev.gallop.plan.JoinRule;
 import dev.gallop.plan.QueryStart;
+import dev.gallop.plan.TransitionRule;
 import dev.gallop.range.RangeExtensions;
 import dev.gallop.table.TableExtensions;
 import dev.gallop.ui.UiExtensions;
@@ -35,12 +37,15 @@ public final class GallopExtensions extends AbstractFunction1<SparkSessionExtens
     extensions.injectPlannerStrategy(EquiJoinStrategy::new);
     TableExtensions.install(extensions);
     UiExtensions.install(extensions);
+    extensions.injectQueryStagePrepRule(session -> new JoinRule());
+    extensions.injectColumnar(session -> before(new JoinRule()));
+    extensions.injectColumnar(session -> before(new CombineRule()));
     extensions.injectColumnar(
         session ->
             new ColumnarRule() {
               @Override
-              public Rule<SparkPlan> preColumnarTransitions() {
-                return new CombineRule();
+              public Rule<SparkPlan> postColumnarTransitions() {
+                return new TransitionRule();
               }
             });
     extensions.injectFunction(
@@ -54,6 +59,15 @@ public final class GallopExtensions extends AbstractFunction1<SparkSessionExtens
               return Literal.create(version(), DataTypes.StringType);
             }));
     return BoxedUnit.UNIT;
+  }
+
+  private static ColumnarRule before(Rule<SparkPlan> rule) {
+    return new ColumnarRule() {
+      @Override
+      public Rule<SparkPlan> preColumnarTransitions() {
+        return rule;
+      }
+    };
   }
 
   private static String version() {

@@ -48,6 +48,6 @@ final class ClusterTest extends SparkTest {
                 + " AND v < (SELECT count(*) / 50 FROM r) AND p <= (SELECT max(length(s)) FROM r) GROUP BY p",
             List.of(Map.of(), Map.of(Oracle.TASK_MEMORY, "0")));
     assertThat(spark.sparkContext().getExecutorIds().size()).isEqualTo(2);
-    assertThat(result.metric("GallopMergeJoin", "spillSize")).isPositive();
+    assertThat(result.spilled()).isPositive();
   }
 }

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -45,13 +46,38 @@ final class Oracle {
       return Decisions.in(plan);
     }
 
-    void assertJoinedInPlace() {
+    /** Every equi-join is Gallop's. */
+    void assertMerged() {
       assertThat(nodes("GallopMergeJoin")).as("%s%n%s", decisions(), plan).isNotEmpty();
-      for (SparkPlan join : nodes("GallopMergeJoin")) {
-        assertThat(Scala.<SparkPlan>list(join.children()))
-            .extracting(SparkPlan::nodeName)
-            .containsExactly("GallopScan", "GallopScan");
-      }
+      assertThat(names())
+          .as("%s%n%s", decisions(), plan)
+          .doesNotContain("SortMergeJoin", "BroadcastHashJoin");
+    }
+
+    void assertJoinedInPlace() {
+      assertThat(belowJoin())
+          .as("%s%n%s", decisions(), plan)
+          .contains("GallopScan")
+          .doesNotContain("Exchange", "GallopExchange", "ReusedExchange", "Sort", "GallopSort");
+    }
+
+    /** The bytes that all of Gallop's operators spilled. */
+    long spilled() {
+      return names().stream()
+          .distinct()
+          .filter(name -> name.startsWith("Gallop") && !name.equals("GallopCombine"))
+          .mapToLong(name -> metric(name, "spillSize"))
+          .sum();
+    }
+
+    List<String> names() {
+      return Decisions.nodes(plan).stream().map(SparkPlan::nodeName).toList();
+    }
+
+    /** The names of the nodes below the topmost merge join. */
+    List<String> belowJoin() {
+      assertThat(nodes("GallopMergeJoin")).as("%s%n%s", decisions(), plan).isNotEmpty();
+      return new Result(rows, nodes("GallopMergeJoin").get(0)).names();
     }
   }
 
@@ -68,22 +94,31 @@ final class Oracle {
 
   /** Checks with and without adaptive execution, at tiny batch sizes and the default one. */
   Result checkAllWays(String sql) {
+    return check(sql, allWays());
+  }
+
+  static List<Map<String, String>> allWays() {
     List<Map<String, String>> ways = new ArrayList<>();
     for (String batchSize : List.of("1", "2", "4", "4096")) {
       for (String adaptive : List.of("false", "true")) {
         ways.add(Map.of(BATCH_SIZE, batchSize, ADAPTIVE, adaptive));
       }
     }
-    return check(sql, ways);
+    return ways;
   }
 
   /** Checks in {@code force} mode under each of some settings, and returns the last result. */
   Result check(String sql, List<Map<String, String>> ways) {
+    return check(sql, ways, Result::assertJoinedInPlace);
+  }
+
+  /** The same, for any plan that passes an assertion. */
+  Result check(String sql, List<Map<String, String>> ways, Consumer<Result> planCheck) {
     List<String> expected = run(sql, "off").rows;
     Result last = null;
     for (Map<String, String> settings : ways) {
       last = with(settings, () -> run(sql, "force"));
-      last.assertJoinedInPlace();
+      planCheck.accept(last);
       assertSameRows(last.rows, expected, sql + " with " + settings);
     }
     return last;
@@ -134,7 +169,7 @@ final class Oracle {
     }
   }
 
-  private Result checkRows(String sql, String mode) {
+  Result checkRows(String sql, String mode) {
     List<String> expected = run(sql, "off").rows;
     Result result = run(sql, mode);
     assertSameRows(result.rows, expected, sql);

@@ -210,14 +210,14 @@ final class PlanningTest extends SparkTest {
   @Test
   void explainShowsEveryDecision() {
     tables("id k", "id");
-    String query = "SELECT * FROM l JOIN r USING (k) JOIN range(5) ON id = k";
+    String query = "SELECT * FROM l JOIN r USING (k) JOIN range(5) ON id = l.v";
     for (String explain : List.of("EXPLAIN ", "EXPLAIN FORMATTED ", "EXPLAIN EXTENDED ")) {
       assertThat(spark.sql(explain + query).first().getString(0))
           .contains(
               "GallopMergeJoin",
               "GallopScan",
               "merged in place by k",
-              "left to Spark: the left side is not a scan")
+              "left to Spark: the right side is not a scan")
           .doesNotContain("!Gallop");
     }
   }
@@ -269,11 +269,11 @@ final class PlanningTest extends SparkTest {
         .parquet(directory);
     view("l", Path.of(directory));
     table("r", "SELECT id k, id v FROM range(0, 9000, 2, 1)");
-    assertThat(oracle.checkAuto(SUM + "l.k = r.k").metric("GallopMergeJoin", "spillSize")).isZero();
+    assertThat(oracle.checkAuto(SUM + "l.k = r.k").spilled()).isZero();
     Oracle.Result result =
         oracle.check(
             SUM + "l.k = r.k", List.of(Map.of(Oracle.TASK_MEMORY, "0", Oracle.BATCH_SIZE, "64")));
-    assertThat(result.metric("GallopMergeJoin", "spillSize")).isPositive();
+    assertThat(result.spilled()).isPositive();
   }
 
   @Test

@@ -9,7 +9,7 @@ import scala.collection.IndexedSeq;
 public abstract class PlanNode extends SparkPlan {
   private static final long serialVersionUID = 1L;
 
-  abstract SparkPlan withChildren(List<SparkPlan> children);
+  protected abstract SparkPlan withChildren(List<SparkPlan> children);
 
   @Override
   public final SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {

@@ -45,7 +45,7 @@ public final class GallopCombineExec extends GallopExec {
   }
 
   @Override
-  List<@Nullable Object> arguments() {
+  protected List<@Nullable Object> arguments() {
     return Arrays.asList(output, keysAndInputs, measures, child);
   }
 
@@ -55,7 +55,7 @@ public final class GallopCombineExec extends GallopExec {
   }
 
   @Override
-  SparkPlan withChildren(List<SparkPlan> children) {
+  protected SparkPlan withChildren(List<SparkPlan> children) {
     return new GallopCombineExec(output, keysAndInputs, measures, children.get(0));
   }
 
@@ -80,12 +80,12 @@ public final class GallopCombineExec extends GallopExec {
   }
 
   @Override
-  String describe() {
+  protected String describe() {
     return listed(keysAndInputs) + ", " + measures;
   }
 
   @Override
-  Map<String, SQLMetric> createMetrics() {
+  protected Map<String, SQLMetric> createMetrics() {
     return Map.of(ROWS, SQLMetrics.createMetric(sparkContext(), "number of output rows"));
   }
 

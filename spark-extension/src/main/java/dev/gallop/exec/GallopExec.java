@@ -18,12 +18,12 @@ public abstract class GallopExec extends PlanNode {
   private scala.collection.immutable.@Nullable Map<String, SQLMetric> metrics;
 
   /** Spark sees only the expressions that are held directly, or in a Scala Seq or Option. */
-  abstract List<@Nullable Object> arguments();
+  protected abstract List<@Nullable Object> arguments();
 
   /** The node's line in EXPLAIN, after its name. */
-  abstract String describe();
+  protected abstract String describe();
 
-  abstract Map<String, SQLMetric> createMetrics();
+  protected abstract Map<String, SQLMetric> createMetrics();
 
   @Override
   public final synchronized scala.collection.immutable.Map<String, SQLMetric> metrics() {
@@ -64,7 +64,7 @@ public abstract class GallopExec extends PlanNode {
   }
 
   /** Lists expressions, cut short as Spark cuts its own lists. */
-  final String listed(scala.collection.Seq<?> items) {
+  protected final String listed(scala.collection.Seq<?> items) {
     int limit = conf().maxToStringFields();
     String shown = items.iterator().take(limit).mkString(", ");
     return "["

@@ -1,50 +1,58 @@
 package dev.gallop.exec;
 
-import dev.gallop.GallopSettings;
 import dev.gallop.core.join.JoinKind;
+import dev.gallop.core.key.KeyPart;
+import dev.gallop.core.zone.Zones;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
-import dev.gallop.datasource.sql.TaskListRdd;
 import dev.gallop.decision.Decision;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Ascending$;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet$;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
 import org.apache.spark.sql.catalyst.plans.JoinType;
 import org.apache.spark.sql.catalyst.plans.RightOuter$;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.PartitioningCollection;
-import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
-/** An equi-join of two ordered scans, with one task for each range of keys. */
-public final class GallopMergeJoinExec extends GallopExec {
+/** An equi-join of two inputs in key order, whose tasks hold the same keys. */
+public final class GallopMergeJoinExec extends GallopJoinExec {
   private static final long serialVersionUID = 1L;
 
-  /** How the join runs. */
-  public record Choices(Decision decision, int tasks, GallopSettings settings)
-      implements Serializable {}
+  /** What the join may do with its children's tasks. */
+  public enum Tasking {
+    /** It keeps them, and so it reports their partitioning. */
+    KEPT,
+    /** It keeps them, and the join above it seeks in it with keys of the same form. */
+    CHAINED,
+    /** It splits the tasks of hot keys, and so it reports no partitioning. */
+    SPLIT
+  }
+
+  /**
+   * How the join runs.
+   *
+   * @param parts the form of the keys, if the planner divided the sides itself. Otherwise Spark
+   *     clusters them, and each task chooses a form for the keys that it gets
+   */
+  public record Choices(Decision decision, @Nullable List<KeyPart> parts) implements Serializable {}
 
   private final Seq<Attribute> output;
   private final Seq<Expression> leftKeys;
@@ -52,6 +60,7 @@ public final class GallopMergeJoinExec extends GallopExec {
   private final List<Boolean> nullSafe;
   private final JoinType joinType;
   private final Option<Expression> condition;
+  private final Tasking tasking;
   private final Incidental<Choices> choices;
   private final SparkPlan left;
   private final SparkPlan right;
@@ -64,6 +73,7 @@ public final class GallopMergeJoinExec extends GallopExec {
       List<Boolean> nullSafe,
       JoinType joinType,
       Option<Expression> condition,
+      Tasking tasking,
       Incidental<Choices> choices,
       SparkPlan left,
       SparkPlan right) {
@@ -73,15 +83,16 @@ public final class GallopMergeJoinExec extends GallopExec {
     this.nullSafe = nullSafe;
     this.joinType = joinType;
     this.condition = condition;
+    this.tasking = tasking;
     this.choices = choices;
     this.left = left;
     this.right = right;
   }
 
   @Override
-  List<@Nullable Object> arguments() {
+  protected List<@Nullable Object> arguments() {
     return Arrays.asList(
-        output, leftKeys, rightKeys, nullSafe, joinType, condition, choices, left, right);
+        output, leftKeys, rightKeys, nullSafe, joinType, condition, tasking, choices, left, right);
   }
 
   @Override
@@ -90,7 +101,7 @@ public final class GallopMergeJoinExec extends GallopExec {
   }
 
   @Override
-  SparkPlan withChildren(List<SparkPlan> children) {
+  protected SparkPlan withChildren(List<SparkPlan> children) {
     return new GallopMergeJoinExec(
         output,
         leftKeys,
@@ -98,9 +109,51 @@ public final class GallopMergeJoinExec extends GallopExec {
         nullSafe,
         joinType,
         condition,
+        tasking,
         choices,
         children.get(0),
         children.get(1));
+  }
+
+  /** The same join with fewer columns, and with no tags. */
+  public GallopMergeJoinExec withOutput(List<Attribute> columns) {
+    return new GallopMergeJoinExec(
+        Scala.seq(columns),
+        leftKeys,
+        rightKeys,
+        nullSafe,
+        joinType,
+        condition,
+        tasking,
+        choices,
+        left,
+        right);
+  }
+
+  /** The same join, for where nothing above relies on its partitioning. */
+  public GallopMergeJoinExec splittingHotKeys() {
+    if (tasking != Tasking.KEPT || kind() == JoinKind.FULL) {
+      return this;
+    }
+    GallopMergeJoinExec split =
+        new GallopMergeJoinExec(
+            output,
+            leftKeys,
+            rightKeys,
+            nullSafe,
+            joinType,
+            condition,
+            Tasking.SPLIT,
+            choices,
+            left,
+            right);
+    split.copyTagsFrom(this);
+    return split;
+  }
+
+  @Override
+  public Decision decision() {
+    return choices.get().decision();
   }
 
   @Override
@@ -116,8 +169,21 @@ public final class GallopMergeJoinExec extends GallopExec {
   }
 
   @Override
-  public boolean supportsColumnar() {
-    return left.supportsColumnar();
+  public InputOrder orderOf(int child) {
+    return InputOrder.ofJoin(keysOf(child), nullSafe, joinType, child);
+  }
+
+  @Override
+  public Seq<Distribution> requiredChildDistribution() {
+    // Children that Spark has split for skew are no longer clustered, but they are still paired.
+    boolean isSplit =
+        Stream.of(left, right)
+            .anyMatch(side -> side.outputPartitioning() instanceof UnknownPartitioning);
+    if (choices.get().parts() != null || isSplit) {
+      return Scala.seq(Collections.nCopies(2, UnspecifiedDistribution$.MODULE$));
+    }
+    return Scala.seq(
+        List.of(Distributions.clustered(keysOf(0)), Distributions.clustered(keysOf(1))));
   }
 
   @Override
@@ -125,39 +191,42 @@ public final class GallopMergeJoinExec extends GallopExec {
     List<SortOrder> ordering = new ArrayList<>();
     for (int key = 0; key < leftKeys.size(); key++) {
       List<Expression> equal = new ArrayList<>();
-      for (Seq<Expression> keys : orderedKeys()) {
-        if (isOutput(keys.apply(key))) {
-          equal.add(keys.apply(key));
+      for (int side : orderedSides()) {
+        List<SortOrder> below = Scala.list(children().apply(side).outputOrdering());
+        equal.add(keysOf(side).get(key));
+        if (key < below.size()
+            && below.get(key).satisfies(InputOrder.ascending(keysOf(side).get(key), List.of()))) {
+          equal.addAll(Scala.list(below.get(key).children()));
         }
       }
+      equal = equal.stream().distinct().filter(this::isOutput).toList();
       if (equal.isEmpty()) {
         break;
       }
-      ordering.add(ascending(equal.get(0), equal.subList(1, equal.size())));
+      ordering.add(InputOrder.ascending(equal.get(0), equal.subList(1, equal.size())));
     }
     return Scala.seq(ordering);
   }
 
-  /** Not a hash partitioning, so Spark never pairs these partitions with another plan's. */
   @Override
   public Partitioning outputPartitioning() {
-    int tasks = choices.get().tasks();
-    List<Partitioning> known = new ArrayList<>();
-    for (Seq<Expression> side : orderedKeys()) {
-      List<Expression> keys = Scala.list(side);
-      if (keys.stream().allMatch(this::isOutput)) {
-        List<SortOrder> ordering = keys.stream().map(key -> ascending(key, List.of())).toList();
-        known.add(new RangePartitioning(Scala.seq(ordering), tasks));
-      }
+    if (tasking == Tasking.SPLIT) {
+      return new UnknownPartitioning(0);
     }
+    List<Partitioning> known = new ArrayList<>();
+    orderedSides().forEach(side -> addKnown(children().apply(side).outputPartitioning(), known));
+    // A child that is not planned yet has no count of partitions.
+    int count =
+        Math.max(
+            left.outputPartitioning().numPartitions(), right.outputPartitioning().numPartitions());
     if (known.size() > 1) {
       return new PartitioningCollection(Scala.seq(known));
     }
-    return known.isEmpty() ? new UnknownPartitioning(tasks) : known.get(0);
+    return known.isEmpty() ? new UnknownPartitioning(count) : known.get(0);
   }
 
   @Override
-  String describe() {
+  protected String describe() {
     String extra = condition.isDefined() ? ", " + condition.get() : "";
     return listed(leftKeys)
         + ", "
@@ -166,82 +235,107 @@ public final class GallopMergeJoinExec extends GallopExec {
         + joinType
         + extra
         + ", "
-        + choices.get().decision().outcome();
+        + decision().outcome();
+  }
+
+  boolean isChained() {
+    return tasking == Tasking.CHAINED;
   }
 
   @Override
-  Map<String, SQLMetric> createMetrics() {
-    return JoinMetrics.create(sparkContext());
+  protected Tasks<TaskRows> doExecuteRows() {
+    Divisible<OrderedRows> leftUnits = divisible(left);
+    Divisible<OrderedRows> rightUnits = divisible(right);
+    if (tasking != Tasking.SPLIT
+        || leftUnits == null
+        || rightUnits == null
+        || !leftUnits.shares().equals(rightUnits.shares())) {
+      return join(
+          Inputs.ordered(left, orderOf(0)),
+          Inputs.ordered(right, orderOf(1)),
+          plannedRows(left) < plannedRows(right));
+    }
+
+    HotKeys shares =
+        HotKeys.split(
+            leftUnits,
+            rightUnits,
+            joinType,
+            sparkContext().defaultParallelism(),
+            settings().minTaskRows());
+    boolean leftIsSmaller =
+        LongStream.of(leftUnits.rowsByUnit()).sum() < LongStream.of(rightUnits.rowsByUnit()).sum();
+    return join(
+        leftUnits.execute(shares.left()), rightUnits.execute(shares.right()), leftIsSmaller);
   }
 
-  @Override
-  public RDD<ColumnarBatch> doExecuteColumnar() {
-    return run(job -> (task, context) -> job.open(task, context).batches(), ColumnarBatch.class);
+  private Tasks<TaskRows> join(
+      Tasks<OrderedRows> leftRows, Tasks<OrderedRows> rightRows, boolean leftIsSmaller) {
+    // The kernel is quickest where right keys are distinct, as the smaller side's more often are.
+    boolean swapped =
+        joinType instanceof RightOuter$ || (kind() == JoinKind.INNER && leftIsSmaller);
+    SparkPlan first = swapped ? right : left;
+    SparkPlan second = swapped ? left : right;
+    List<Attribute> columns = Scala.list(first.output());
+    columns.addAll(Scala.list(second.output()));
+    MergeJob job =
+        new MergeJob(
+            kind(),
+            Inputs.types(first),
+            Inputs.types(second),
+            condition.isDefined() ? Expressions.bind(condition.get(), columns) : null,
+            choices.get().parts());
+    if (joinType instanceof ExistenceJoin existence) {
+      // The flag takes the place of the second side's columns.
+      columns.add(first.output().size(), existence.exists());
+    }
+    JoinTask.Factory tasks = joinTasks(columns);
+    return (swapped ? rightRows : leftRows)
+        .zip(
+            swapped ? leftRows : rightRows,
+            (a, b, task) -> tasks.rows(task, workspace -> job.open(a, b, workspace)));
   }
 
-  @Override
-  public RDD<InternalRow> doExecute() {
-    return run(job -> (task, context) -> job.open(task, context).rows(), InternalRow.class);
+  private @Nullable Divisible<OrderedRows> divisible(SparkPlan side) {
+    return tasking == Tasking.SPLIT && side instanceof OrderedExec ordered
+        ? ordered.divisible()
+        : null;
+  }
+
+  /** A chained join counts as large, so that the seeks of a join above reach its scans. */
+  private static long plannedRows(SparkPlan side) {
+    ScanPlan plan = side instanceof GallopScanExec scan ? scan.plan() : null;
+    return plan == null ? Long.MAX_VALUE : plan.shares().stream().mapToLong(Zones::totalRows).sum();
+  }
+
+  private void addKnown(Partitioning partitioning, List<Partitioning> known) {
+    if (partitioning instanceof PartitioningCollection collection) {
+      Scala.<Partitioning>list(collection.partitionings()).forEach(each -> addKnown(each, known));
+    } else if (partitioning instanceof Expression keys
+        ? isOutput(keys)
+        : !(partitioning instanceof UnknownPartitioning)) {
+      known.add(partitioning);
+    }
   }
 
   private JoinKind kind() {
     return Objects.requireNonNull(JoinTypes.kindOf(joinType));
   }
 
-  /** The keys of each side that no null is put in for. */
-  private List<Seq<Expression>> orderedKeys() {
+  private List<Expression> keysOf(int side) {
+    return Scala.list(side == 0 ? leftKeys : rightKeys);
+  }
+
+  /** The sides that no null is put in for. */
+  private List<Integer> orderedSides() {
     return switch (kind()) {
-      case INNER -> List.of(leftKeys, rightKeys);
+      case INNER -> List.of(0, 1);
       case FULL -> List.of();
-      default -> List.of(joinType instanceof RightOuter$ ? rightKeys : leftKeys);
+      default -> List.of(joinType instanceof RightOuter$ ? 1 : 0);
     };
   }
 
   private boolean isOutput(Expression key) {
     return key.references().subsetOf(outputSet());
-  }
-
-  private static SortOrder ascending(Expression key, List<Expression> equal) {
-    return new SortOrder(key, Ascending$.MODULE$, NullsFirst$.MODULE$, Scala.seq(equal));
-  }
-
-  private <T> RDD<T> run(Function<JoinJob, TaskListRdd.Body<JoinJob.Task, T>> body, Class<T> type) {
-    GallopScanExec leftScan = (GallopScanExec) left;
-    GallopScanExec rightScan = (GallopScanExec) right;
-    // The kernel is quickest where right keys are distinct, as the smaller side's more often are.
-    boolean swapped =
-        joinType instanceof RightOuter$
-            || (kind() == JoinKind.INNER && leftScan.plannedRows() < rightScan.plannedRows());
-    JoinInput leftInput = leftScan.toInput(Scala.list(leftKeys));
-    JoinInput rightInput = rightScan.toInput(Scala.list(rightKeys));
-    JoinInput first = swapped ? rightInput : leftInput;
-    JoinInput second = swapped ? leftInput : rightInput;
-
-    List<Attribute> columns = Scala.list((swapped ? right : left).output());
-    int firstCount = columns.size();
-    columns.addAll(Scala.list((swapped ? left : right).output()));
-    List<ExprId> ids = columns.stream().map(Attribute::exprId).toList();
-    List<Attribute> wanted = Scala.list(output);
-    // An existence join's flag is in neither side. It takes the place of the second side's columns.
-    List<Integer> positions =
-        wanted.stream()
-            .map(column -> ids.indexOf(column.exprId()))
-            .map(at -> at < 0 ? firstCount : at)
-            .toList();
-    JoinJob job =
-        new JoinJob(
-            kind(),
-            first.source(),
-            second.source(),
-            condition.isDefined() ? Expressions.bind(condition.get(), columns) : null,
-            positions,
-            Expressions.types(wanted),
-            choices.get().settings(),
-            JoinMetrics.of(this));
-    List<JoinJob.Task> tasks =
-        IntStream.range(0, first.tasks().size())
-            .mapToObj(i -> new JoinJob.Task(first.tasks().get(i), second.tasks().get(i)))
-            .toList();
-    return new TaskListRdd<>(sparkContext(), tasks, JoinJob.Task.class, body.apply(job), type);
   }
 }

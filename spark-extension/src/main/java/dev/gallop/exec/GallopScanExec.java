@@ -1,44 +1,41 @@
 package dev.gallop.exec;
 
-import dev.gallop.core.vector.Vector;
+import dev.gallop.core.key.KeyRange;
 import dev.gallop.core.zone.Zones;
 import dev.gallop.datasource.file.ParquetTable;
 import dev.gallop.datasource.file.ParquetTable.ListedFile;
 import dev.gallop.datasource.file.TableReader;
 import dev.gallop.datasource.scan.OrderedScan;
 import dev.gallop.datasource.scan.ScanTask;
+import dev.gallop.datasource.scan.Split;
+import dev.gallop.datasource.scan.SplitScan;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
-import dev.gallop.datasource.sql.VectorRow;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet$;
-import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.package$;
 import org.apache.spark.sql.catalyst.plans.QueryPlan$;
-import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.apache.spark.sql.sources.Filter;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 import scala.collection.immutable.Seq;
 
-/**
- * A Parquet table read in key order, with the filters and projections above it. It makes no RDD of
- * its own, because batches cannot carry a seek: the join's tasks open it as a cursor.
- */
-public final class GallopScanExec extends GallopExec {
+/** A Parquet table, with the filters and projections above it, in key order or as it is stored. */
+public final class GallopScanExec extends GallopRowsExec implements OrderedExec {
   private static final long serialVersionUID = 1L;
 
   private final transient ParquetTable table;
@@ -47,10 +44,9 @@ public final class GallopScanExec extends GallopExec {
   private final Seq<NamedExpression> projections;
   private final Seq<Expression> dataFilters;
   private final Seq<Expression> partitionFilters;
-  private final boolean columnar;
-  private final Incidental<ScanPlan> plan;
+  private final Option<Incidental<ScanPlan>> plan;
 
-  /** {@code columnar} must be as in the join, or Spark would put a conversion between the two. */
+  /** Without a plan, it reads the files in stored order. */
   public GallopScanExec(
       ParquetTable table,
       List<TableReader.Column> columns,
@@ -58,22 +54,20 @@ public final class GallopScanExec extends GallopExec {
       Seq<NamedExpression> projections,
       Seq<Expression> dataFilters,
       Seq<Expression> partitionFilters,
-      boolean columnar,
-      Incidental<ScanPlan> plan) {
+      Option<Incidental<ScanPlan>> plan) {
     this.table = table;
     this.columns = columns;
     this.attributes = attributes;
     this.projections = projections;
     this.dataFilters = dataFilters;
     this.partitionFilters = partitionFilters;
-    this.columnar = columnar;
     this.plan = plan;
   }
 
   @Override
-  List<@Nullable Object> arguments() {
+  protected List<@Nullable Object> arguments() {
     return Arrays.asList(
-        table, columns, attributes, projections, dataFilters, partitionFilters, columnar, plan);
+        table, columns, attributes, projections, dataFilters, partitionFilters, plan);
   }
 
   @Override
@@ -82,7 +76,7 @@ public final class GallopScanExec extends GallopExec {
   }
 
   @Override
-  SparkPlan withChildren(List<SparkPlan> children) {
+  protected SparkPlan withChildren(List<SparkPlan> children) {
     return this;
   }
 
@@ -108,7 +102,6 @@ public final class GallopScanExec extends GallopExec {
         Scala.seq(outputs),
         Scala.seq(canonical(Scala.list(dataFilters))),
         Scala.seq(canonical(Scala.list(partitionFilters))),
-        columnar,
         plan);
   }
 
@@ -125,12 +118,7 @@ public final class GallopScanExec extends GallopExec {
   }
 
   @Override
-  public boolean supportsColumnar() {
-    return columnar;
-  }
-
-  @Override
-  String describe() {
+  protected String describe() {
     return "parquet "
         + listed(projections)
         + ", Location: "
@@ -142,52 +130,132 @@ public final class GallopScanExec extends GallopExec {
   }
 
   @Override
-  Map<String, SQLMetric> createMetrics() {
-    return ScanMetrics.create(sparkContext());
+  protected Map<String, SQLMetric> createMetrics() {
+    Map<String, SQLMetric> metrics = MemoryMetrics.create(sparkContext());
+    metrics.putAll(ScanMetrics.create(sparkContext()));
+    return metrics;
+  }
+
+  /** Null if the files are read in stored order. */
+  public @Nullable ScanPlan plan() {
+    return plan.isDefined() ? plan.get().get() : null;
   }
 
   @Override
-  public RDD<InternalRow> doExecute() {
-    throw new IllegalStateException(nodeName() + " runs only inside one of Gallop's joins");
+  public Partitioning outputPartitioning() {
+    return isOrdered() ? plan.get().get().partitioning() : new UnknownPartitioning(0);
   }
 
-  long plannedRows() {
-    return plan.get().shares().stream().mapToLong(Zones::totalRows).sum();
+  @Override
+  public Seq<SortOrder> outputOrdering() {
+    return InputOrder.ascending(isOrdered() ? plan.get().get().keys() : List.of());
   }
 
-  /** Waits for the scan's subqueries, and describes its work. The keys are over its output. */
-  JoinInput toInput(List<Expression> keys) {
-    prepare();
-    waitForSubqueries();
-    ScanPlan planned = plan.get();
-    planned.reader().share(sparkContext());
-    postDriverMetrics(planned);
+  @Override
+  public boolean isOrdered() {
+    return plan.isDefined();
+  }
 
-    List<Attribute> input = Scala.list(attributes);
-    List<NamedExpression> outputs = Scala.list(projections);
-    List<Expression> conjuncts = Scala.list(dataFilters);
-    OrderedScan scan =
-        new OrderedScan(
-            planned.reader(),
-            Expressions.bindAll(ScanFilters.inSafeOrder(conjuncts), input),
-            conf().parquetFilterPushDown()
-                ? ScanFilters.pushable(conjuncts, storedAttributes())
-                : List.of(),
-            Expressions.bindAll(
-                keys.stream().map(key -> Expressions.substitute(key, outputs)).toList(), input),
-            planned.layout(),
-            Expressions.bindAll(Expressions.unnamed(outputs), input));
+  @Override
+  public Tasks<OrderedRows> executeOrdered() {
+    Divisible<OrderedRows> ranges = divisible();
+    return ranges.execute(ranges.shares());
+  }
 
-    Predicate<ListedFile> isWanted = runtimePartitionFilter();
-    List<ScanTask> tasks =
-        IntStream.range(0, planned.ranges().size())
-            .mapToObj(
-                i ->
-                    planned
-                        .table()
-                        .task(planned.ranges().get(i), planned.shares().get(i), isWanted))
+  @Override
+  public Divisible<OrderedRows> divisible() {
+    return new ScanRanges(this, plan.get().get());
+  }
+
+  /** Waits for the scan's subqueries, and gives a task for each range and its zones. */
+  public Tasks<OrderedRows> executeOrdered(List<KeyRange> ranges, List<Zones> shares) {
+    return executeQuery(
+        () -> {
+          ScanPlan planned = plan.get().get();
+          ScanMetrics.postTotals(this, planned.files(), planned.pages(), planned.bytes());
+          planned.reader().share(sparkContext());
+          List<NamedExpression> outputs = Scala.list(projections);
+          List<Expression> keys =
+              bind(
+                  planned.keys().stream()
+                      .map(key -> Expressions.substitute(key, outputs))
+                      .toList());
+          OrderedScan scan =
+              new OrderedScan(
+                  planned.reader(),
+                  boundFilters(),
+                  pushedFilters(),
+                  keys,
+                  planned.layout(),
+                  boundOutputs());
+          Predicate<ListedFile> isWanted = runtimePartitionFilter();
+          List<ScanTask> tasks =
+              IntStream.range(0, ranges.size())
+                  .mapToObj(i -> planned.table().task(ranges.get(i), shares.get(i), isWanted))
+                  .toList();
+          ScanJob job = job();
+          return Tasks.of(
+              sparkContext(),
+              tasks,
+              ScanTask.class,
+              (zones, task) -> job.ordered(scan, zones, task));
+        });
+  }
+
+  @Override
+  protected Tasks<TaskRows> doExecuteRows() {
+    if (isOrdered()) {
+      return executeAsRows();
+    }
+    List<Expression> constant =
+        Scala.<Expression>list(partitionFilters).stream()
+            .filter(filter -> !Expressions.hasSubquery(filter))
             .toList();
-    return new JoinInput(new JoinInput.Source(scan, ScanMetrics.of(this)), tasks);
+    List<ListedFile> files =
+        table.list(constant).stream().filter(runtimePartitionFilter()).toList();
+    ScanMetrics.postTotals(this, files.size(), 0, 0);
+    TableReader reader =
+        TableReader.of(session(), table, columns).forFiles(session(), table, files);
+    reader.share(sparkContext());
+    SplitScan scan = new SplitScan(reader, boundFilters(), pushedFilters(), boundOutputs());
+    ScanJob job = job();
+    return Tasks.of(
+        sparkContext(),
+        Split.divide(session(), files),
+        Split.Task.class,
+        (splits, task) -> job.stored(scan, splits, task));
+  }
+
+  private ScanJob job() {
+    return new ScanJob(settings(), ScanMetrics.of(this), MemoryMetrics.of(this));
+  }
+
+  private List<Expression> bind(List<Expression> expressions) {
+    return Expressions.bindAll(expressions, Scala.<Attribute>list(attributes));
+  }
+
+  private List<Expression> boundOutputs() {
+    return bind(Expressions.unnamed(Scala.list(projections)));
+  }
+
+  private List<Expression> boundFilters() {
+    return bind(ScanFilters.inSafeOrder(Scala.list(dataFilters)));
+  }
+
+  private List<Filter> pushedFilters() {
+    return conf().parquetFilterPushDown()
+        ? ScanFilters.pushable(Scala.list(dataFilters), storedAttributes())
+        : List.of();
+  }
+
+  /** The partition filters with subqueries. The others were applied when the files were listed. */
+  private Predicate<ListedFile> runtimePartitionFilter() {
+    return ScanFilters.onDirectories(
+        bind(
+            Scala.<Expression>list(partitionFilters).stream()
+                .filter(Expressions::hasSubquery)
+                .toList()),
+        columns);
   }
 
   private List<Attribute> storedAttributes() {
@@ -196,37 +264,5 @@ public final class GallopScanExec extends GallopExec {
         .filter(column -> columns.get(column).partitionIndex() < 0)
         .mapToObj(all::get)
         .toList();
-  }
-
-  /** The partition filters with subqueries. The others were applied when the files were listed. */
-  private Predicate<ListedFile> runtimePartitionFilter() {
-    List<BasePredicate> filters =
-        Scala.<Expression>list(partitionFilters).stream()
-            .filter(Expressions::hasSubquery)
-            .map(filter -> Expressions.compile(Expressions.bind(filter, Scala.list(attributes))))
-            .toList();
-    VectorRow row = new VectorRow(plan.get().reader().types());
-    IdentityHashMap<List<Vector>, Boolean> verdicts = new IdentityHashMap<>();
-    return file ->
-        verdicts.computeIfAbsent(
-            file.partitionValues(),
-            values -> {
-              for (int column = 0; column < columns.size(); column++) {
-                int index = columns.get(column).partitionIndex();
-                if (index >= 0) {
-                  row.show(column, values.get(index));
-                }
-              }
-              return filters.stream().allMatch(filter -> filter.eval(row));
-            });
-  }
-
-  private void postDriverMetrics(ScanPlan planned) {
-    SQLMetric files = longMetric(ScanMetrics.FILES);
-    SQLMetric pages = longMetric(ScanMetrics.PAGES_TOTAL);
-    files.set(planned.files());
-    pages.set(planned.pages());
-    String execution = sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
-    SQLMetrics.postDriverMetricUpdates(sparkContext(), execution, Scala.seq(List.of(files, pages)));
   }
 }

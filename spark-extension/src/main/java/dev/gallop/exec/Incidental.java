@@ -19,7 +19,7 @@ public final class Incidental<T> implements Serializable {
     this.shipped = value instanceof Serializable ? value : null;
   }
 
-  T get() {
+  public T get() {
     return Objects.requireNonNull(local != null ? local : shipped);
   }
 

@@ -1,6 +1,7 @@
 package dev.gallop.exec;
 
 import dev.gallop.core.join.JoinKind;
+import java.util.Objects;
 import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
 import org.apache.spark.sql.catalyst.plans.FullOuter$;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
@@ -29,5 +30,20 @@ public final class JoinTypes {
       return JoinKind.ANTI;
     }
     return type instanceof ExistenceJoin ? JoinKind.EXISTENCE : null;
+  }
+
+  /** Whether a side's rows are output even without a match. The left side is 0. */
+  public static boolean preserves(JoinType type, int side) {
+    JoinKind kind = Objects.requireNonNull(kindOf(type));
+    return (side == 0) != (type instanceof RightOuter$)
+        ? kind.keepsUnmatchedLeft()
+        : kind.keepsUnmatchedRight();
+  }
+
+  /** Whether a side can be joined slice by slice, with the whole other side each time. */
+  public static boolean canSplit(JoinType type, int side) {
+    JoinKind kind = kindOf(type);
+    return kind == JoinKind.INNER
+        || (kind != JoinKind.FULL && (side == 0) != (type instanceof RightOuter$));
   }
 }

@@ -4,7 +4,7 @@ import dev.gallop.core.combine.Measure;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.exec.GallopCombineExec;
-import dev.gallop.exec.GallopMergeJoinExec;
+import dev.gallop.exec.GallopJoinExec;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -44,7 +44,7 @@ public final class CombineRule extends Rule<SparkPlan> {
   }
 
   private static @Nullable SparkPlan combined(HashAggregateExec aggregate) {
-    if (!(aggregate.child() instanceof GallopMergeJoinExec join)
+    if (!(aggregate.child() instanceof GallopJoinExec join)
         || !join.supportsColumnar()
         || aggregate.groupingExpressions().isEmpty()
         || aggregate.aggregateExpressions().isEmpty()) {

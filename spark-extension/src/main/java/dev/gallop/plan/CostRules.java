@@ -2,20 +2,31 @@ package dev.gallop.plan;
 
 import dev.gallop.core.zone.Zones;
 import dev.gallop.datasource.sql.Expressions;
+import dev.gallop.datasource.sql.Scala;
+import dev.gallop.datasource.sql.SparkOutput;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.optimizer.JoinSelectionHelper;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.internal.SQLConf;
 
-/** The joins that Gallop could run, but that the user or Spark has a better plan for. */
-final class CostRules {
+/** The joins that Gallop could run in place, but that the user or Spark has a better plan for. */
+public final class CostRules {
   /**
    * A broadcast of less than this costs next to nothing. Above it, building the hash table takes
    * longer than a merge does.
    */
   private static final long TINY_BYTES = 1 << 20;
+
+  /** From this size on, Gallop's reader and its seeks save more than a broadcast would. */
+  private static final long LARGE_BYTES = 32 << 20;
+
+  /** The splitters of the side that stays say little of a side that is this many times its size. */
+  private static final double MAX_MOVED_RATIO = 4;
 
   /**
    * Gallop reads a row many times faster than Spark shuffles and sorts one, so it can lose some.
@@ -33,7 +44,7 @@ final class CostRules {
   private final SQLConf conf;
   private final JoinSelectionHelper spark;
 
-  CostRules(SparkSession session) {
+  public CostRules(SparkSession session) {
     this.conf = session.sessionState().conf();
     this.spark = session.sessionState().planner().JoinSelection();
   }
@@ -51,18 +62,35 @@ final class CostRules {
     }
   }
 
-  void checkSparksPlan(Join join, ScanInput left, ScanInput right) throws CannotTake {
-    if (!spark.hintToSortMergeJoin(join.hint())) {
-      if (spark.canBuildBroadcastLeft(join.joinType())) {
-        checkBroadcast(join.left(), left, right);
+  /** What can be said against a broadcast before any file is read. */
+  void checkBroadcasts(Join join, Candidate left, Candidate right) throws CannotTake {
+    for (Candidate built : broadcastSides(join, left, right)) {
+      Candidate other = built == left ? right : left;
+      if (built.plan().stats().sizeInBytes().toDouble() <= TINY_BYTES && !seeksWin(other, built)) {
+        throw new CannotTake("the " + built.side() + " side is tiny, and best broadcast");
       }
-      if (spark.canBuildBroadcastRight(join.joinType())) {
-        checkBroadcast(join.right(), right, left);
+      if (other.scans().stream()
+          .flatMap(scan -> scan.input().partitionFilters().stream())
+          .anyMatch(Expressions::hasSubquery)) {
+        throw new CannotTake(
+            "a broadcast of the " + built.side() + " side prunes the other's partitions");
+      }
+      if ((built.input() == null || other.input() == null) && !seeksWin(other, built)) {
+        throw new CannotTake("the " + built.side() + " side is small, and best broadcast");
       }
     }
-    if (conf.bucketingEnabled() && (left.relation().bucketed() || right.relation().bucketed())) {
-      throw new CannotTake("a side is bucketed, and Spark can keep that partitioning");
+  }
+
+  /** Whether to keep one side in place and move the other. */
+  boolean favoursMoving(Join join, Candidate left, Candidate right, Candidate staying) {
+    Candidate moving = staying == left ? right : left;
+    List<Candidate> built = broadcastSides(join, left, right);
+    if (!built.isEmpty()) {
+      return built.size() == 1 && built.get(0) == moving && seeksWin(staying, moving);
     }
+    return isFlat(staying.plan())
+        && isFlat(moving.plan())
+        && moving.bytes() <= MAX_MOVED_RATIO * staying.bytes();
   }
 
   /** Takes a side that is ordered by only some of the keys. Those must divide it. */
@@ -74,25 +102,39 @@ final class CostRules {
     }
   }
 
-  void checkBalance(Division division, long rows, int cores) throws CannotTake {
-    if (division.longestShare(cores) > Math.max(NEGLIGIBLE_ROWS, MAX_IMBALANCE * rows / cores)) {
+  /** Takes the rows that the busiest core would read, and those of all tables. */
+  public void checkBalance(double busiestCore, long rows, int cores) throws CannotTake {
+    if (busiestCore > Math.max(NEGLIGIBLE_ROWS, MAX_IMBALANCE * rows / cores)) {
       throw new CannotTake(
           "the files overlap, or one key dominates, so much that a few tasks would read most rows",
           "Rewriting the tables with ORDER BY the join key removes overlap");
     }
   }
 
-  private void checkBroadcast(LogicalPlan plan, ScanInput built, ScanInput other)
-      throws CannotTake {
-    if (!spark.canBroadcastBySize(plan, conf)) {
-      return;
+  private List<Candidate> broadcastSides(Join join, Candidate left, Candidate right) {
+    if (spark.hintToSortMergeJoin(join.hint())) {
+      return List.of();
     }
-    if (plan.stats().sizeInBytes().toLong() <= TINY_BYTES) {
-      throw new CannotTake("the " + built.side() + " side is tiny, and best broadcast");
-    }
-    if (other.partitionFilters().stream().anyMatch(Expressions::hasSubquery)) {
-      throw new CannotTake(
-          "a broadcast of the " + built.side() + " side prunes the other's partitions");
-    }
+    return Stream.of(left, right)
+        .filter(
+            side ->
+                side == left
+                    ? spark.canBuildBroadcastLeft(join.joinType())
+                    : spark.canBuildBroadcastRight(join.joinType()))
+        .filter(side -> spark.canBroadcastBySize(side.plan(), conf))
+        .toList();
+  }
+
+  /** A broadcast would keep the large side's buckets for whatever comes next. */
+  private static boolean seeksWin(Candidate large, Candidate small) {
+    return large.input() instanceof InPlaceInput.Scan scan
+        && scan.input().relation().buckets() == null
+        && isFlat(large.plan())
+        && isFlat(small.plan())
+        && large.bytes() >= LARGE_BYTES;
+  }
+
+  private static boolean isFlat(LogicalPlan plan) {
+    return SparkOutput.areFlat(Expressions.types(Scala.<Attribute>list(plan.output())));
   }
 }

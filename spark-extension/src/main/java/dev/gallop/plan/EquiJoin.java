@@ -3,6 +3,7 @@ package dev.gallop.plan;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.datasource.sql.SparkVersion;
 import dev.gallop.datasource.sql.ValueType;
+import dev.gallop.exec.InputOrder;
 import dev.gallop.exec.JoinTypes;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,11 +19,11 @@ import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** A join's equality keys as the user wrote them, and the rest of its condition. */
-record EquiJoin(Join join, List<KeyPair> keys, @Nullable Expression condition) {
+public record EquiJoin(Join join, List<KeyPair> keys, @Nullable Expression condition) {
   /** Two expressions that must be equal. If {@code nullSafe}, two nulls are. */
-  record KeyPair(Expression left, Expression right, boolean nullSafe) {}
+  public record KeyPair(Expression left, Expression right, boolean nullSafe) {}
 
-  static EquiJoin of(Join join) throws CannotTake {
+  public static EquiJoin of(Join join) throws CannotTake {
     if (JoinTypes.kindOf(join.joinType()) == null) {
       throw new CannotTake("Gallop does not run joins of type " + join.joinType().sql());
     }
@@ -95,5 +96,35 @@ record EquiJoin(Join join, List<KeyPair> keys, @Nullable Expression condition) {
     if (ValueType.of(type) == ValueType.OPAQUE) {
       throw new CannotTake("Gallop cannot order a key of type " + type.sql());
     }
+  }
+
+  /** What the join wants of a side, with the keys in their present order. The left side is 0. */
+  public InputOrder orderOf(int side) {
+    return InputOrder.ofJoin(
+        keys.stream().map(side == 0 ? KeyPair::left : KeyPair::right).toList(),
+        keys.stream().map(KeyPair::nullSafe).toList(),
+        join.joinType(),
+        side);
+  }
+
+  /**
+   * The same join with its keys in the order of some others, which its output must be ordered by.
+   */
+  EquiJoin inOrderOf(List<Expression> wanted) throws CannotTake {
+    List<KeyPair> ordered = new ArrayList<>();
+    for (Expression key : wanted) {
+      keys.stream()
+          .filter(pair -> !pair.nullSafe && !ordered.contains(pair))
+          .filter(
+              pair ->
+                  (JoinTypes.canSplit(join.joinType(), 0) && pair.left.semanticEquals(key))
+                      || (JoinTypes.canSplit(join.joinType(), 1) && pair.right.semanticEquals(key)))
+          .findFirst()
+          .ifPresent(ordered::add);
+    }
+    if (ordered.size() != wanted.size() || ordered.size() != keys.size()) {
+      throw new CannotTake("it has other keys");
+    }
+    return new EquiJoin(join, ordered, condition);
   }
 }

@@ -2,55 +2,157 @@ package dev.gallop.plan;
 
 import dev.gallop.GallopSettings;
 import dev.gallop.datasource.sql.Scala;
-import dev.gallop.datasource.sql.ValueType;
 import dev.gallop.decision.Decision;
 import dev.gallop.exec.GallopMergeJoinExec;
-import dev.gallop.exec.GallopScanExec;
 import dev.gallop.exec.Incidental;
-import dev.gallop.exec.ScanPlan;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.jspecify.annotations.Nullable;
 
-/** A planned join, from which physical nodes can be made as often as Spark asks. */
-record InPlaceJoin(
-    EquiJoin join,
-    ScanInput left,
-    ScanInput right,
-    ScanPlan leftPlan,
-    ScanPlan rightPlan,
-    int tasks,
-    Decision.Taken outcome)
-    implements PlannedJoin {
+/**
+ * An equi-join of which one or both sides stay in place, with the joins on the same keys below it.
+ */
+final class InPlaceJoin implements PlannedJoin, InPlaceInput.Assembly {
+  private final EquiJoin join;
+  private final List<Candidate> sides;
+  private final @Nullable Candidate moved;
+  private final SharedTasks tasks;
+  private final boolean splitsHotKeys;
+  private final Map<InPlaceInput.Chain, Decision> chainDecisions = new IdentityHashMap<>();
+
+  InPlaceJoin(
+      EquiJoin join,
+      Candidate left,
+      Candidate right,
+      @Nullable Candidate moved,
+      SharedTasks tasks,
+      boolean splitsHotKeys) {
+    this.join = join;
+    this.sides = List.of(left, right);
+    this.moved = moved;
+    this.tasks = tasks;
+    this.splitsHotKeys = splitsHotKeys;
+    for (Candidate side : sides) {
+      for (InPlaceInput.Chain chain :
+          side == moved ? List.<InPlaceInput.Chain>of() : inputOf(side).chains()) {
+        Join logical = chain.join().join();
+        List<Decision.Side> described =
+            List.of(inPlace(logical.left(), chain.left()), inPlace(logical.right(), chain.right()));
+        chainDecisions.put(
+            chain,
+            JoinStrategy.decide(
+                logical,
+                JoinStrategy.typeOfJoin(logical),
+                taken(chain.join(), "with no shuffle and no full sort", described)));
+      }
+    }
+  }
+
+  @Override
+  public Decision.Outcome outcome() {
+    String how =
+        moved == null
+            ? "with no shuffle and no full sort"
+            : "shuffling and sorting only the " + moved.side() + " side";
+    return taken(
+        join,
+        how,
+        sides.stream()
+            .map(
+                side ->
+                    side == moved
+                        ? side.unordered(Decision.Placement.SHUFFLED)
+                        : inPlace(side.plan(), inputOf(side)))
+            .toList());
+  }
 
   @Override
   public SparkPlan toPhysical(
       LogicalPlan current, List<Attribute> output, Decision decision, GallopSettings settings) {
-    boolean columnar =
-        output.stream().noneMatch(column -> ValueType.of(column.dataType()) == ValueType.OPAQUE);
-    List<EquiJoin.KeyPair> keys = join.keys();
+    List<SparkPlan> children = new ArrayList<>();
+    for (Candidate side : sides) {
+      children.add(
+          side == moved
+              ? tasks.exchange(current.children().apply(children.size()), side.order())
+              : inputOf(side).toPhysical(this));
+    }
+    return exec(
+        join,
+        output,
+        splitsHotKeys ? GallopMergeJoinExec.Tasking.SPLIT : GallopMergeJoinExec.Tasking.KEPT,
+        decision,
+        children);
+  }
+
+  @Override
+  public <T> List<T> inOrder(List<T> keys) {
+    return tasks.inOrder(keys);
+  }
+
+  @Override
+  public Partitioning partitioning(List<Expression> keys) {
+    return tasks.partitioning(keys);
+  }
+
+  @Override
+  public SparkPlan scan(InPlaceInput.Scan scan) {
+    return tasks.scan(scan);
+  }
+
+  @Override
+  public SparkPlan join(InPlaceInput.Chain chain, SparkPlan left, SparkPlan right) {
+    // The joins would disagree on which null comes first.
+    boolean seeks = join.keys().stream().noneMatch(EquiJoin.KeyPair::nullSafe);
+    return exec(
+        chain.join(),
+        chain.output(),
+        seeks ? GallopMergeJoinExec.Tasking.CHAINED : GallopMergeJoinExec.Tasking.KEPT,
+        Objects.requireNonNull(chainDecisions.get(chain)),
+        List.of(left, right));
+  }
+
+  private SparkPlan exec(
+      EquiJoin equi,
+      List<Attribute> output,
+      GallopMergeJoinExec.Tasking tasking,
+      Decision decision,
+      List<SparkPlan> children) {
+    List<EquiJoin.KeyPair> keys = tasks.inOrder(equi.keys());
     return new GallopMergeJoinExec(
         Scala.seq(output),
         Scala.seq(keys.stream().map(EquiJoin.KeyPair::left).toList()),
         Scala.seq(keys.stream().map(EquiJoin.KeyPair::right).toList()),
         keys.stream().map(EquiJoin.KeyPair::nullSafe).toList(),
-        join.join().joinType(),
-        Scala.option(join.condition()),
-        new Incidental<>(new GallopMergeJoinExec.Choices(decision, tasks, settings)),
-        scan(left, leftPlan, columnar),
-        scan(right, rightPlan, columnar));
+        equi.join().joinType(),
+        Scala.option(equi.condition()),
+        tasking,
+        new Incidental<>(new GallopMergeJoinExec.Choices(decision, tasks.parts())),
+        children.get(0),
+        children.get(1));
   }
 
-  private static SparkPlan scan(ScanInput input, ScanPlan plan, boolean columnar) {
-    return new GallopScanExec(
-        input.relation().table(),
-        input.columns(),
-        Scala.seq(input.attributes()),
-        Scala.seq(input.projections()),
-        Scala.seq(input.dataFilters()),
-        Scala.seq(input.partitionFilters()),
-        columnar,
-        new Incidental<>(plan));
+  private Decision.Taken taken(EquiJoin equi, String how, List<Decision.Side> described) {
+    String key = Sides.sql(tasks.inOrder(equi.keys()).get(0).left());
+    return new Decision.Taken(
+        "GallopMergeJoin",
+        "merged in place by " + key + ", " + how + " " + tasks.summary(),
+        described);
+  }
+
+  private Decision.Side inPlace(LogicalPlan plan, InPlaceInput input) {
+    return Sides.of(plan, Decision.Placement.IN_PLACE, tasks.orderOf(input), List.of());
+  }
+
+  private static InPlaceInput inputOf(Candidate side) {
+    return Objects.requireNonNull(side.input());
   }
 }

@@ -1,181 +1,196 @@
 package dev.gallop.plan;
 
 import dev.gallop.GallopSettings;
-import dev.gallop.core.join.JoinKind;
+import dev.gallop.core.key.KeyRange;
 import dev.gallop.core.zone.Zones;
-import dev.gallop.datasource.bounds.FileSurvey;
-import dev.gallop.datasource.bounds.TableSurvey;
-import dev.gallop.datasource.file.ParquetTable;
-import dev.gallop.datasource.file.TableReader;
-import dev.gallop.datasource.scan.KeyLayout;
 import dev.gallop.datasource.scan.ZonedTable;
 import dev.gallop.decision.Decision;
 import dev.gallop.exec.JoinTypes;
-import dev.gallop.exec.ScanPlan;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.RightOuter$;
-import org.apache.spark.sql.catalyst.plans.logical.Join;
-import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.catalyst.plans.JoinType;
+import org.jspecify.annotations.Nullable;
 
-/** Plans an equi-join of two Parquet tables in place. Cheap reasons to decline come first. */
+/**
+ * Plans an equi-join of which one or both sides stay in place. Cheap reasons to decline come first.
+ */
 final class InPlacePlanner {
-  /** A task is worth starting for this many batches of rows. */
-  private static final int MIN_TASK_BATCHES = 32;
+  /** A task this many times as long as it should be has a hot key. */
+  private static final double HOT = 1.5;
 
-  /** Narrow rows make few bytes, but a task should still be short enough to retry. */
-  private static final long MAX_TASK_ROWS = 64_000_000;
+  /** A guess at how much larger than in Parquet the rows of a side that moves are in memory. */
+  private static final double EXPANSION = 3;
 
   private final SparkSession session;
-  private final SQLConf conf;
   private final GallopSettings settings;
+  private final EquiJoin join;
   private final CostRules rules;
+  private final boolean weighsCost;
+  private final int cores;
+  private final Candidate left;
+  private final Candidate right;
 
-  InPlacePlanner(SparkSession session, GallopSettings settings) {
+  InPlacePlanner(SparkSession session, GallopSettings settings, EquiJoin join) {
     this.session = session;
-    this.conf = session.sessionState().conf();
     this.settings = settings;
+    this.join = join;
     this.rules = new CostRules(session);
+    this.weighsCost = settings.mode() == GallopSettings.Mode.AUTO;
+    this.cores = session.sparkContext().defaultParallelism();
+    this.left = Candidate.of(join, 0, session);
+    this.right = Candidate.of(join, 1, session);
   }
 
-  InPlaceJoin plan(Join logical) throws CannotTake {
-    boolean weighsCost = settings.mode() == GallopSettings.Mode.AUTO;
-    EquiJoin join = EquiJoin.of(logical);
-    rules.checkHints(logical);
-    InputFileReaders.check(logical);
-    ScanInput left = ScanInput.of(logical.left(), "left", conf);
-    ScanInput right = ScanInput.of(logical.right(), "right", conf);
+  InPlaceJoin plan() throws CannotTake {
     if (weighsCost) {
-      rules.checkSparksPlan(logical, left, right);
+      rules.checkBroadcasts(join.join(), left, right);
     }
-
-    TableSurvey leftSurvey = survey(left, join, EquiJoin.KeyPair::left);
-    TableSurvey rightSurvey = survey(right, join, EquiJoin.KeyPair::right);
-    List<Integer> ordered =
-        IntStream.range(0, join.keys().size())
-            .filter(key -> leftSurvey.looksOrdered(key) && rightSurvey.looksOrdered(key))
-            .boxed()
-            .toList();
-    if (ordered.isEmpty() && weighsCost) {
-      throw unordered(join, leftSurvey);
+    List<Integer> leftOrder = mayStay(left) ? left.orderedKeys(session) : List.of();
+    List<Integer> rightOrder = mayStay(right) ? right.orderedKeys(session) : List.of();
+    List<Integer> common = leftOrder.stream().filter(rightOrder::contains).toList();
+    if (!common.isEmpty()) {
+      return divide(List.of(left, right), null, common);
     }
-    List<Integer> leaders = ordered.isEmpty() ? List.of(0) : ordered;
-
-    JoinKind kind = Objects.requireNonNull(JoinTypes.kindOf(logical.joinType()));
-    boolean isRightJoin = logical.joinType() == RightOuter$.MODULE$;
-    SurveyedSide leftSide =
-        SurveyedSide.of(leftSurvey, Set.copyOf(leaders), kind.keepsUnmatchedLeft() && !isRightJoin);
-    SurveyedSide rightSide =
-        SurveyedSide.of(
-            rightSurvey, Set.copyOf(leaders), kind.keepsUnmatchedRight() || isRightJoin);
-    KeyOrder order = KeyOrder.best(join, leaders, leftSide, rightSide);
-
-    if (weighsCost && ordered.size() < join.keys().size()) {
-      rules.checkPrefix(order.left().zones());
-      rules.checkPrefix(order.right().zones());
+    for (Candidate staying :
+        left.bytes() >= right.bytes() ? List.of(left, right) : List.of(right, left)) {
+      List<Integer> ordered = staying == left ? leftOrder : rightOrder;
+      if (!ordered.isEmpty() && mayStayAlone(staying)) {
+        return divide(List.of(staying), other(staying), ordered);
+      }
     }
+    Candidate blamed =
+        right.input() == null ? right : left.input() == null || leftOrder.isEmpty() ? left : right;
+    throw new CannotTake(
+        blamed.whyNotInPlace(),
+        blamed.advice(),
+        List.of(sideLeftToSpark(left, leftOrder), sideLeftToSpark(right, rightOrder)));
+  }
 
-    Zones leftZones = needed(leftSide, order.left(), order.right());
-    Zones rightZones = needed(rightSide, order.right(), order.left());
-    long rows = leftZones.totalRows() + rightZones.totalRows();
+  /** Whether a sample of its files is worth reading. */
+  private boolean mayStay(Candidate side) {
+    return other(side).input() != null || mayStayAlone(side);
+  }
+
+  private boolean mayStayAlone(Candidate side) {
+    return !weighsCost || rules.favoursMoving(join.join(), left, right, side);
+  }
+
+  private Candidate other(Candidate side) {
+    return side == left ? right : left;
+  }
+
+  private static Decision.Side sideLeftToSpark(Candidate side, List<Integer> orderedKeys) {
+    return orderedKeys.isEmpty() && !side.surveys().isEmpty()
+        ? side.unordered(Decision.Placement.BY_SPARK)
+        : Sides.of(side.plan(), Decision.Placement.BY_SPARK, "", List.of());
+  }
+
+  private InPlaceJoin divide(
+      List<Candidate> staying, @Nullable Candidate moved, List<Integer> ordered) throws CannotTake {
+    List<InPlaceInput.Scan> scans = new ArrayList<>();
+    List<SurveyedSide> sides = new ArrayList<>();
+    for (Candidate side : staying) {
+      for (InPlaceInput.Scan scan : side.scans()) {
+        scans.add(scan);
+        sides.add(SurveyedSide.of(side.survey(scan, session), Set.copyOf(ordered)));
+      }
+    }
+    KeyOrder order =
+        KeyOrder.best(
+            ordered,
+            sides,
+            scans.stream().map(InPlaceInput.Scan::order).toList(),
+            moved == null ? null : moved.order());
+    boolean areScans = staying.stream().allMatch(side -> side.input() instanceof InPlaceInput.Scan);
+    List<Zones> zones = neededZones(order, areScans && moved == null);
+    long rows = zones.stream().mapToLong(Zones::totalRows).sum();
     double bytes =
-        leftZones.totalRows() * leftSide.bytesPerRow()
-            + rightZones.totalRows() * rightSide.bytesPerRow();
-    int cores = session.sparkContext().defaultParallelism();
-    Division division = Division.of(leftZones, rightZones, taskCount(rows, bytes, cores), cores);
-    if (weighsCost) {
-      rules.checkBalance(division, rows, cores);
-    }
+        IntStream.range(0, zones.size())
+            .mapToDouble(table -> zones.get(table).totalRows() * sides.get(table).bytesPerRow())
+            .sum();
+    // The size of what moves may be a wild guess.
+    int wanted =
+        Division.taskCount(
+            rows,
+            bytes + (moved == null ? 0 : Math.min(EXPANSION * moved.bytes(), 10 * bytes)),
+            session);
 
-    List<EquiJoin.KeyPair> keys = order.keys().stream().map(join.keys()::get).toList();
+    Buckets buckets = bucketsOf(scans, wanted);
+    Division division =
+        buckets == null
+            ? Division.of(zones, wanted, cores)
+            : new Division(
+                Collections.nCopies(buckets.count(), KeyRange.ALL),
+                IntStream.range(0, zones.size())
+                    .mapToObj(table -> buckets.divide(order.tables().get(table), zones.get(table)))
+                    .toList());
+    boolean splits =
+        areScans && buckets == null && hasHotKey(division, wanted, moved == left ? 1 : 0);
+    if (weighsCost && buckets == null) {
+      if (ordered.size() < join.keys().size() && !leadsWithDirectories(scans, order)) {
+        for (Zones table : order.tables().stream().map(ZonedTable::zones).toList()) {
+          rules.checkPrefix(table);
+        }
+      }
+      rules.checkBalance(
+          Math.max(
+              splits ? 0 : (double) division.longestTask(), (double) division.rowsRead() / cores),
+          rows,
+          cores);
+    }
     return new InPlaceJoin(
-        new EquiJoin(logical, keys, join.condition()),
-        left,
-        right,
-        scanPlan(leftSide, order.leftLayout(), order.left(), division, division.left()),
-        scanPlan(rightSide, order.rightLayout(), order.right(), division, division.right()),
-        division.ranges().size(),
-        new Decision.Taken(
-            "GallopMergeJoin",
-            String.format(
-                Locale.ROOT,
-                "merged in place by %s, with no shuffle and no full sort (tasks: %d, zones: %d, overlap: %.1f)",
-                Sides.sql(keys.get(0).left()),
-                division.ranges().size(),
-                leftZones.size() + rightZones.size(),
-                order.overlap()),
-            Stream.of(logical.left(), logical.right())
-                .map(
-                    side ->
-                        Sides.of(
-                            side,
-                            Decision.Placement.IN_PLACE,
-                            "the bounds of its pages",
-                            List.of()))
-                .toList()));
-  }
-
-  private TableSurvey survey(
-      ScanInput input, EquiJoin join, Function<EquiJoin.KeyPair, Expression> side)
-      throws CannotTake {
-    List<Expression> keys = new ArrayList<>();
-    for (EquiJoin.KeyPair key : join.keys()) {
-      keys.add(input.bindKey(side.apply(key)));
-    }
-    ParquetTable table = input.relation().table();
-    TableReader reader = TableReader.of(session, table, input.columns());
-    return new TableSurvey(
-        session, table, reader, keys, table.list(input.staticPartitionFilters()));
-  }
-
-  private static CannotTake unordered(EquiJoin join, TableSurvey left) {
-    boolean leftIsOrdered = left.looksOrdered(0);
-    EquiJoin.KeyPair key = join.keys().get(0);
-    String name = Sides.sql(leftIsOrdered ? key.right() : key.left());
-    return new CannotTake(
-        "the files of the "
-            + (leftIsOrdered ? "right" : "left")
-            + " side are not in order of "
-            + name,
-        "Write that table with ORDER BY " + name + " to join it in place");
+        join, left, right, moved, new SharedTasks(scans, sides, order, division, buckets), splits);
   }
 
   /** A zone that can neither match nor be output is no task's work. */
-  private static Zones needed(SurveyedSide side, ZonedTable table, ZonedTable other) {
-    return side.preserved() ? table.zones() : table.zones().meeting(other.zones());
+  private List<Zones> neededZones(KeyOrder order, boolean isPair) {
+    List<Zones> zones = order.tables().stream().map(ZonedTable::zones).toList();
+    return IntStream.range(0, zones.size())
+        .mapToObj(
+            side ->
+                !isPair || JoinTypes.preserves(join.join().joinType(), side)
+                    ? zones.get(side)
+                    : zones.get(side).meeting(zones.get(1 - side)))
+        .toList();
   }
 
-  /** Few and large, and a whole number of waves. */
-  private int taskCount(long rows, double bytes, int cores) {
-    double bySize = Math.max(bytes / conf.filesMaxPartitionBytes(), (double) rows / MAX_TASK_ROWS);
-    if (bySize > cores) {
-      return (int) Math.min(1 << 20, Math.ceil(bySize / cores) * cores);
+  /** Too few buckets would leave cores idle, and ranges of keys then do better. */
+  private @Nullable Buckets bucketsOf(List<InPlaceInput.Scan> scans, int wantedTasks) {
+    Buckets shared =
+        Buckets.shared(
+            scans.stream()
+                .<@Nullable Buckets>map(
+                    scan ->
+                        Buckets.of(scan.input(), scan.boundKeys(), session.sessionState().conf()))
+                .toList());
+    return shared != null && shared.count() >= Math.min(cores, wantedTasks) ? shared : null;
+  }
+
+  /** Whether a task is too long, and long on a side that can be split. */
+  private boolean hasHotKey(Division division, int wantedTasks, int firstSide) {
+    long longest = division.longestTask();
+    JoinType type = join.join().joinType();
+    if (longest < HOT * Math.max(settings.minTaskRows(), division.rowsRead() / wantedTasks)) {
+      return false;
     }
-    long worthwhile = rows / ((long) MIN_TASK_BATCHES * settings.batchSize());
-    return (int) Math.max(Math.max(1, Math.ceil(bySize)), (double) Math.min(cores, worthwhile));
+
+    return IntStream.range(0, division.shares().size())
+        .anyMatch(
+            table ->
+                JoinTypes.canSplit(type, firstSide + table)
+                    && division.shares().get(table).stream()
+                        .anyMatch(zones -> 2 * zones.totalRows() >= longest));
   }
 
-  private static ScanPlan scanPlan(
-      SurveyedSide side,
-      KeyLayout layout,
-      ZonedTable table,
-      Division division,
-      List<Zones> shares) {
-    return new ScanPlan(
-        side.survey().readerFor(side.files()),
-        layout,
-        table,
-        division.ranges(),
-        shares,
-        side.files().size(),
-        side.files().stream().mapToLong(FileSurvey::pages).sum());
+  /** Directories pair up with no shuffle, however few they are and whatever is in their files. */
+  private static boolean leadsWithDirectories(List<InPlaceInput.Scan> scans, KeyOrder order) {
+    return scans.size() > 1
+        && scans.stream()
+            .allMatch(
+                scan -> scan.input().isPartitionKey(scan.boundKeys().get(order.keys().get(0))));
   }
 }

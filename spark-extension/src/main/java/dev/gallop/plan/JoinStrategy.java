@@ -1,6 +1,7 @@
 package dev.gallop.plan;
 
 import dev.gallop.GallopSettings;
+import dev.gallop.datasource.sql.Failures;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.decision.Decision;
 import dev.gallop.decision.Decisions;
@@ -50,9 +51,11 @@ public abstract class JoinStrategy extends SparkStrategy {
 
   /** The join's type, for its decision. */
   protected String typeOf(LogicalPlan join) {
-    return join instanceof Join plain
-        ? plain.joinType().toString().replaceFirst("\\(.*", "")
-        : join.nodeName();
+    return join instanceof Join plain ? typeOfJoin(plain) : join.nodeName();
+  }
+
+  static String typeOfJoin(Join join) {
+    return join.joinType().toString().replaceFirst("\\(.*", "");
   }
 
   /** Whether an earlier answer still holds, now that some of the join's input may have run. */
@@ -109,31 +112,33 @@ public abstract class JoinStrategy extends SparkStrategy {
       // Spark decides whether an unreadable file, or a key that throws, is an error.
       LOG.debug("Gallop could not plan a join", e);
       outcome =
-          new CannotTake("its keys could not be read (" + e.getMessage() + ")").outcomeFor(join);
+          new CannotTake("its keys could not be read (" + Failures.describe(e) + ")")
+              .outcomeFor(join);
     }
+    Answer answer = new Answer(original, decide(join, typeOf(join), outcome), planned);
+    join.setTagValue(answers, answer);
+    return answer;
+  }
+
+  /** Makes and logs a join's record, under the id that it had before, if any. */
+  static Decision decide(LogicalPlan join, String type, Decision.Outcome outcome) {
     Decision other = Decisions.of(join);
     String condition =
         Scala.<Expression>list(join.expressions()).stream()
             .map(Sides::sql)
             .collect(Collectors.joining(", "));
-    Decision decision =
-        new Decision(
-            other == null ? LAST_ID.incrementAndGet() : other.id(),
-            describe(join),
-            condition,
-            outcome);
-    LOG.info("{}", decision);
-    Answer answer = new Answer(original, decision, planned);
-    join.setTagValue(answers, answer);
-    return answer;
-  }
-
-  private String describe(LogicalPlan join) {
     String columns =
         Scala.<Attribute>list(join.references().toSeq()).stream()
             .map(Attribute::name)
             .distinct()
             .collect(Collectors.joining(", "));
-    return columns.isEmpty() ? typeOf(join) : typeOf(join) + " on " + columns;
+    Decision decision =
+        new Decision(
+            other == null ? LAST_ID.incrementAndGet() : other.id(),
+            columns.isEmpty() ? type : type + " on " + columns,
+            condition,
+            outcome);
+    LOG.info("{}", decision);
+    return decision;
   }
 }

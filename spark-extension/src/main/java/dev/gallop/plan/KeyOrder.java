@@ -1,43 +1,90 @@
 package dev.gallop.plan;
 
-import dev.gallop.core.key.KeyEncoder.NullAs;
 import dev.gallop.core.key.KeyPart;
 import dev.gallop.datasource.scan.KeyLayout;
 import dev.gallop.datasource.scan.ZonedTable;
+import dev.gallop.exec.InputOrder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** An order of a join's keys, most significant first, and both sides' zones under it. */
-record KeyOrder(KeyLayout leftLayout, KeyLayout rightLayout, ZonedTable left, ZonedTable right) {
+/** An order of a join's keys, most significant first, and each table's zones under it. */
+public record KeyOrder(List<KeyLayout> layouts, List<ZonedTable> tables) {
   /** Beyond this many ordered keys, only the choice of the leading one is searched. */
   private static final int MAX_PERMUTED_KEYS = 3;
 
-  /** The order that the files are closest to, which need not be that of the ON clause. */
+  /**
+   * The order that the files are closest to, which need not be that of the ON clause.
+   *
+   * @param wanted what each table's nulls become, by the keys' original positions
+   * @param moved the same for a side that is not surveyed, if there is one
+   */
   static KeyOrder best(
-      EquiJoin join, List<Integer> orderedKeys, SurveyedSide left, SurveyedSide right) {
+      List<Integer> orderedKeys,
+      List<SurveyedSide> sides,
+      List<InputOrder> wanted,
+      @Nullable InputOrder moved) {
     List<Integer> others =
-        IntStream.range(0, join.keys().size())
+        IntStream.range(0, wanted.get(0).keys().size())
             .boxed()
             .filter(key -> !orderedKeys.contains(key))
             .toList();
     List<List<Integer>> orders = arrangements(orderedKeys);
     orders.forEach(order -> order.addAll(others));
     return orders.stream()
-        .map(order -> of(join, order, left, right))
+        .map(order -> of(order, sides, wanted, moved))
         .min(Comparator.comparingDouble(KeyOrder::overlap))
         .orElseThrow();
   }
 
-  List<Integer> keys() {
-    return leftLayout.order();
+  /** One given order. The other arguments are as for {@link #best}. */
+  public static KeyOrder of(
+      List<Integer> order,
+      List<SurveyedSide> sides,
+      List<InputOrder> wanted,
+      @Nullable InputOrder moved) {
+    List<KeyPart> parts = new ArrayList<>();
+    for (int key : order) {
+      boolean nullable =
+          Stream.concat(wanted.stream(), Stream.ofNullable(moved))
+              .anyMatch(side -> side.keepsNulls().get(key));
+      KeyPart part =
+          sides.stream().map(side -> side.range(key)).reduce(KeyPart::union).orElseThrow();
+      part = moved == null ? part : part.withMargins();
+      parts.add(nullable ? part : part.withoutNulls());
+    }
+    List<KeyLayout> layouts =
+        wanted.stream()
+            .map(
+                side ->
+                    new KeyLayout(
+                        order,
+                        parts,
+                        order.stream().map(side.nulls()::get).toList(),
+                        order.stream().map(side.keepsNulls()::get).toList()))
+            .toList();
+    return new KeyOrder(
+        layouts,
+        IntStream.range(0, sides.size())
+            .mapToObj(side -> sides.get(side).zoned(layouts.get(side)))
+            .toList());
   }
 
-  /** The greater of the two sides' overlaps. */
-  double overlap() {
-    return Math.max(left.zones().overlap(), right.zones().overlap());
+  public List<Integer> keys() {
+    return layouts.get(0).order();
+  }
+
+  public List<KeyPart> parts() {
+    return layouts.get(0).parts();
+  }
+
+  /** The greatest of the tables' overlaps. */
+  public double overlap() {
+    return tables.stream().mapToDouble(table -> table.zones().overlap()).max().orElseThrow();
   }
 
   private static List<List<Integer>> arrangements(List<Integer> keys) {
@@ -52,26 +99,5 @@ record KeyOrder(KeyLayout leftLayout, KeyLayout rightLayout, ZonedTable left, Zo
       }
     }
     return result;
-  }
-
-  private static KeyOrder of(
-      EquiJoin join, List<Integer> order, SurveyedSide left, SurveyedSide right) {
-    List<KeyPart> parts = new ArrayList<>();
-    List<NullAs> rightNulls = new ArrayList<>();
-    List<Boolean> leftKeeps = new ArrayList<>();
-    List<Boolean> rightKeeps = new ArrayList<>();
-    for (int key : order) {
-      boolean nullSafe = join.keys().get(key).nullSafe();
-      leftKeeps.add(nullSafe || left.preserved());
-      rightKeeps.add(nullSafe || right.preserved());
-      boolean nullable = nullSafe || left.preserved() || right.preserved();
-      KeyPart part = left.range(key).union(right.range(key));
-      parts.add(nullable ? part : part.withoutNulls());
-      rightNulls.add(nullable && !nullSafe ? NullAs.SECOND_NULL : NullAs.FIRST_NULL);
-    }
-    List<NullAs> leftNulls = Collections.nCopies(order.size(), NullAs.FIRST_NULL);
-    KeyLayout leftLayout = new KeyLayout(order, parts, leftNulls, leftKeeps);
-    KeyLayout rightLayout = new KeyLayout(order, parts, rightNulls, rightKeeps);
-    return new KeyOrder(leftLayout, rightLayout, left.zoned(leftLayout), right.zoned(rightLayout));
   }
 }

@@ -22,7 +22,7 @@ public final class QueryStart extends SparkStrategy {
   public Seq<SparkPlan> apply(LogicalPlan plan) {
     if (plan instanceof ReturnAnswer) {
       ExplainHook.checkThread(session.sessionState().conf());
-      InputFileReaders.markJoins(plan);
+      Ancestors.markJoins(plan);
     }
     return Scala.seq(List.of());
   }

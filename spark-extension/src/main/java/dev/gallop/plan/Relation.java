@@ -4,7 +4,10 @@ import dev.gallop.datasource.file.ParquetTable;
 import dev.gallop.datasource.sql.Scala;
 import java.util.List;
 import java.util.Map;
+import org.apache.parquet.crypto.DecryptionPropertiesFactory;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FileSourceOptions;
+import org.apache.spark.sql.catalyst.catalog.BucketSpec;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -13,42 +16,23 @@ import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 import org.apache.spark.sql.execution.datasources.v2.parquet.ParquetScan;
+import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A leaf of a logical plan that reads plain Parquet, through either data source API.
  *
  * @param partitionFilters those that Spark has already moved into the leaf
  */
-record Relation(
+public record Relation(
     ParquetTable table,
     List<Attribute> columns,
     List<Expression> partitionFilters,
-    boolean bucketed) {
-
+    @Nullable BucketSpec buckets) {
   static Relation of(LogicalPlan leaf, String side) throws CannotTake {
-    Relation relation = match(leaf, side);
-    FileSourceOptions options = new FileSourceOptions(Scala.map(relation.table.options()));
-    if (options.ignoreCorruptFiles() || options.ignoreMissingFiles()) {
-      throw new CannotTake(
-          "the " + side + " side ignores missing or corrupt files",
-          "Turn off ignoreMissingFiles and ignoreCorruptFiles to join it in place");
-    }
-    return relation;
-  }
-
-  private static Relation match(LogicalPlan leaf, String side) throws CannotTake {
     List<Attribute> columns = Scala.list(leaf.output());
     if (leaf instanceof LogicalRelation v1 && v1.relation() instanceof HadoopFsRelation files) {
-      // A subclass may hide rows or rename columns.
-      if (files.fileFormat().getClass() != ParquetFileFormat.class) {
-        String format = files.fileFormat().getClass().getSimpleName();
-        throw new CannotTake(
-            "the " + side + " side is read by " + format + ", not as plain Parquet");
-      }
-      Map<String, String> options = Scala.javaMap(files.options());
-      ParquetTable table =
-          new ParquetTable(files.location(), files.dataSchema(), files.partitionSchema(), options);
-      return new Relation(table, columns, List.of(), files.bucketSpec().isDefined());
+      return of(files, columns, side);
     }
     if (leaf instanceof DataSourceV2ScanRelation v2
         && v2.scan() instanceof ParquetScan scan
@@ -58,9 +42,41 @@ record Relation(
       ParquetTable table =
           new ParquetTable(
               scan.fileIndex(), scan.dataSchema(), scan.fileIndex().partitionSchema(), options);
-      return new Relation(table, columns, Scala.list(scan.partitionFilters()), false);
+      return new Relation(checked(table, side), columns, Scala.list(scan.partitionFilters()), null);
     }
     throw new CannotTake(
         "the " + side + " side is not a scan of Parquet files, but " + leaf.nodeName());
+  }
+
+  static Relation of(HadoopFsRelation files, List<Attribute> columns, String side)
+      throws CannotTake {
+    // A subclass may hide rows or rename columns.
+    if (files.fileFormat().getClass() != ParquetFileFormat.class) {
+      String format = files.fileFormat().getClass().getSimpleName();
+      throw new CannotTake("the " + side + " side is read by " + format + ", not as plain Parquet");
+    }
+    ParquetTable table =
+        new ParquetTable(
+            files.location(),
+            files.dataSchema(),
+            files.partitionSchema(),
+            Scala.javaMap(files.options()));
+    return new Relation(checked(table, side), columns, List.of(), Scala.orNull(files.bucketSpec()));
+  }
+
+  private static ParquetTable checked(ParquetTable table, String side) throws CannotTake {
+    FileSourceOptions options = new FileSourceOptions(Scala.map(table.options()));
+    if (options.ignoreCorruptFiles() || options.ignoreMissingFiles()) {
+      throw new CannotTake(
+          "the " + side + " side ignores missing or corrupt files",
+          "Turn off ignoreMissingFiles and ignoreCorruptFiles to join it in place");
+    }
+    String keys = DecryptionPropertiesFactory.CRYPTO_FACTORY_CLASS_PROPERTY_NAME;
+    if (table.options().containsKey(keys)
+        || SQLConf.get().contains(keys)
+        || SparkSession.active().sharedState().hadoopConf().get(keys) != null) {
+      throw new CannotTake("the " + side + " side may be encrypted");
+    }
+    return table;
   }
 }

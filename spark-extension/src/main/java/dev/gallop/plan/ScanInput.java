@@ -1,11 +1,18 @@
 package dev.gallop.plan;
 
+import dev.gallop.datasource.bounds.TableSurvey;
+import dev.gallop.datasource.file.ParquetTable;
 import dev.gallop.datasource.file.TableReader;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
+import dev.gallop.exec.GallopScanExec;
+import dev.gallop.exec.Incidental;
+import dev.gallop.exec.ScanPlan;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet$;
@@ -18,6 +25,7 @@ import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One side of a join, as a Parquet table with filters and projections above it.
@@ -27,7 +35,7 @@ import org.apache.spark.sql.types.StructType;
  * @param partitionFilters conjuncts on partition columns alone. Those with a subquery can be
  *     evaluated only when the query runs
  */
-record ScanInput(
+public record ScanInput(
     String side,
     Relation relation,
     List<Attribute> attributes,
@@ -36,14 +44,22 @@ record ScanInput(
     List<Expression> dataFilters,
     List<Expression> partitionFilters) {
 
-  static ScanInput of(LogicalPlan plan, String side, SQLConf conf) throws CannotTake {
+  public static ScanInput of(LogicalPlan plan, String side, SQLConf conf) throws CannotTake {
     if (!plan.deterministic()) {
       throw new CannotTake("the " + side + " side has an expression that is not deterministic");
     }
     var parts = PhysicalOperation.unapply(plan).get();
-    List<NamedExpression> projections = Scala.list(parts._1());
-    List<Expression> filters = Scala.list(parts._2());
-    Relation relation = Relation.of(parts._3(), side);
+    return of(
+        Relation.of(parts._3(), side), Scala.list(parts._1()), Scala.list(parts._2()), side, conf);
+  }
+
+  static ScanInput of(
+      Relation relation,
+      List<NamedExpression> projections,
+      List<Expression> filters,
+      String side,
+      SQLConf conf)
+      throws CannotTake {
     List<Expression> all =
         Stream.concat(Expressions.unnamed(projections).stream(), filters.stream()).toList();
 
@@ -80,14 +96,10 @@ record ScanInput(
         side, relation, attributes, columns, projections, dataFilters, partitionFilters);
   }
 
-  List<Expression> staticPartitionFilters() {
-    return partitionFilters.stream().filter(filter -> !Expressions.hasSubquery(filter)).toList();
-  }
-
   /**
    * A key of the join, bound to the table's columns. The planner computes it on unfiltered rows.
    */
-  Expression bindKey(Expression key) throws CannotTake {
+  public Expression bindKey(Expression key) throws CannotTake {
     Expression inlined = Expressions.substitute(key, projections);
     if (!inlined.deterministic()
         || Expressions.hasSubquery(inlined)
@@ -96,6 +108,38 @@ record ScanInput(
           "a key of the " + side + " side has a subquery or a user-defined function");
     }
     return Expressions.bind(inlined, attributes);
+  }
+
+  /** Lists the files, but reads none yet. Takes keys that {@link #bindKey} has bound. */
+  public TableSurvey survey(SparkSession session, List<Expression> boundKeys) {
+    ParquetTable table = relation.table();
+    List<ParquetTable.ListedFile> files =
+        table.list(
+            partitionFilters.stream().filter(filter -> !Expressions.hasSubquery(filter)).toList());
+    return new TableSurvey(
+        session,
+        table,
+        TableReader.of(session, table, columns),
+        boundKeys,
+        Buckets.prune(files, this, session.sessionState().conf()));
+  }
+
+  /** Without a plan, the scan reads the files in stored order. */
+  public GallopScanExec toExec(@Nullable ScanPlan plan) {
+    return new GallopScanExec(
+        relation.table(),
+        columns,
+        Scala.seq(attributes),
+        Scala.seq(projections),
+        Scala.seq(dataFilters),
+        Scala.seq(partitionFilters),
+        Scala.option(plan == null ? null : new Incidental<>(plan)));
+  }
+
+  /** Whether a bound key has one value in each directory. */
+  boolean isPartitionKey(Expression boundKey) {
+    return Arrays.stream(Expressions.columnsOf(boundKey))
+        .allMatch(column -> columns.get(column).partitionIndex() >= 0);
   }
 
   private static TableReader.Column columnOf(

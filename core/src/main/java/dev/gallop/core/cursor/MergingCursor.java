@@ -9,12 +9,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A lazy k-way merge. A run opens when the merge reaches its lower bound, and never if a seek has
  * passed its upper bound. When the open runs outgrow the task's memory they are merged to disk, so
- * over runs that all overlap this is an external merge sort.
+ * over runs that all overlap this is an external merge sort. Equal keys come in the order of their
+ * runs' ranks, until it spills.
  */
 public final class MergingCursor implements Cursor {
   /** Each round visits every open run. */
@@ -32,13 +34,25 @@ public final class MergingCursor implements Cursor {
   private @Nullable Run upcoming;
   private @Nullable Key floor;
 
-  /** Merges runs that come in the order of their lower bounds. */
+  /**
+   * Merges runs that come in the order of their lower bounds, and of their ranks where those tie.
+   */
   public MergingCursor(Iterator<? extends Run> runs, List<Layout> layouts, Workspace workspace) {
     this.pending = runs;
     this.layouts = layouts;
     this.workspace = workspace;
     this.reservation = new Reservation(workspace);
     this.merger = new RunMerger(layouts);
+  }
+
+  /** Merges cursors that mind their own memory. */
+  public static Cursor of(List<Cursor> cursors, List<Layout> layouts, Workspace workspace) {
+    return new MergingCursor(
+        IntStream.range(0, cursors.size())
+            .mapToObj(i -> new CursorRun(cursors.get(i), i))
+            .iterator(),
+        layouts,
+        workspace);
   }
 
   @Override
@@ -58,7 +72,9 @@ public final class MergingCursor implements Cursor {
 
   @Override
   public void seek(Key key) {
-    floor = key.copy();
+    if (floor == null || floor.isBefore(key)) {
+      floor = key.copy();
+    }
   }
 
   @Override
@@ -73,8 +89,10 @@ public final class MergingCursor implements Cursor {
     while (upcoming != null || pending.hasNext()) {
       Run run = upcoming != null ? upcoming : pending.next();
       upcoming = run;
+      Key lowerBound = run.lowerBound();
       for (OpenRun other : open) {
-        if (!run.lowerBound().isBefore(other.batch().lastKey())) {
+        if (lowerBound != null
+            && !RunMerger.precedes(lowerBound, run, other.batch().lastKey(), other.run)) {
           return;
         }
       }

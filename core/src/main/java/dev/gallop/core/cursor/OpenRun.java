@@ -32,13 +32,17 @@ final class OpenRun {
 
   /** Moves to the next row that is not below the floor. Closes the run if there is none. */
   boolean advance(@Nullable Key floor) {
-    boolean wanted = floor == null || !run.upperBound().isBefore(floor);
+    Key upperBound = run.upperBound();
+    boolean wanted = floor == null || upperBound == null || !upperBound.isBefore(floor);
     while (wanted) {
       if (batch != null) {
         row = floor == null ? row : batch.keys().lowerBound(row, batch.to(), floor);
         if (row < batch.to()) {
           return true;
         }
+      }
+      if (floor != null) {
+        run.seek(floor);
       }
       batch = run.next();
       if (batch == null) {

@@ -6,6 +6,7 @@ import dev.gallop.core.key.Keys;
 import dev.gallop.core.vector.Layout;
 import dev.gallop.core.vector.Selection;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -46,6 +47,7 @@ final class RunMerger {
       OpenRun only = taking.get(0);
       result = only.batch().slice(only.row, only.end);
     } else {
+      taking.sort(Comparator.comparingLong(run -> run.run.rank()));
       concatenated.clear();
       for (OpenRun run : taking) {
         concatenated.append(run.batch().keys(), Selection.range(run.row, run.end - run.row));
@@ -59,11 +61,17 @@ final class RunMerger {
     return result;
   }
 
+  static boolean precedes(Key key, Run run, Key otherKey, Run other) {
+    int order = key.compare(otherKey);
+    return order < 0 || (order == 0 && run.rank() < other.rank());
+  }
+
   private long cut(List<OpenRun> runs, int maxSlice) {
     OpenRun owner = runs.get(0);
     for (OpenRun run : runs) {
       run.end = run.row + Math.min(maxSlice, run.batch().to() - run.row);
-      if (run.batch().key(run.end - 1).isBefore(owner.batch().key(owner.end - 1))) {
+      if (precedes(
+          run.batch().key(run.end - 1), run.run, owner.batch().key(owner.end - 1), owner.run)) {
         owner = run;
       }
     }
@@ -71,8 +79,10 @@ final class RunMerger {
     taking.clear();
     long rows = 0;
     for (OpenRun run : runs) {
-      // The others stop short of the fence, so runs that only touch are never copied.
-      if (run != owner) {
+      // Later runs stop short of the fence, so runs that only touch are never copied.
+      if (run.run.rank() < owner.run.rank()) {
+        run.end = run.batch().keys().upperBound(run.row, run.end, fence);
+      } else if (run != owner) {
         run.end = run.batch().keys().lowerBound(run.row, run.end, fence);
       }
       if (run.end > run.row) {

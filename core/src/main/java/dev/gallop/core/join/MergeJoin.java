@@ -90,6 +90,12 @@ public final class MergeJoin implements RowSource {
     }
   }
 
+  /** Passes on to the left side, and the right one follows it. Not for a full join. */
+  @Override
+  public void seek(Key key) {
+    leftCursor.seek(key);
+  }
+
   @Override
   public void close() {
     try (leftCursor;

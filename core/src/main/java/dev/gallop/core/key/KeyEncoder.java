@@ -25,7 +25,7 @@ public final class KeyEncoder {
   }
 
   private static final int NULL_CODES = 2;
-  private static final byte VALUE_MARKER = 2;
+  static final byte VALUE_MARKER = 2;
   private static final byte GREATEST_MARKER = 3;
 
   private final List<KeyPart> parts;
@@ -34,8 +34,9 @@ public final class KeyEncoder {
   private final IntVector keyEnds = new IntVector();
 
   public KeyEncoder(List<KeyPart> parts) {
-    this.parts = parts;
-    this.narrow = fitsInLong(parts);
+    this.parts =
+        parts.stream().map(part -> part.min() > part.max() ? part.withMargins() : part).toList();
+    this.narrow = fitsInLong(this.parts);
     this.ordinals = parts.stream().map(part -> new LongVector()).toArray(LongVector[]::new);
   }
 
@@ -57,6 +58,28 @@ public final class KeyEncoder {
     return encodePacked(columns, nulls, out);
   }
 
+  /**
+   * Encodes values that may lie outside their parts' ranges, and keeps their order, but not their
+   * difference: such a value becomes the end of its range, and the parts after it count for
+   * nothing.
+   */
+  public void encodeNearest(Vector[] columns, List<NullAs> nulls, Keys out) {
+    if (!encode(columns, nulls, out)) {
+      saturatePacked(columns, nulls, out.words());
+    } else if (narrow && parts.size() == 1 && parts.get(0).nullable()) {
+      long[] words = out.words();
+      for (int row = 0; row < out.size(); row++) {
+        if (words[row] < Long.MIN_VALUE + NULL_CODES && !columns[0].isNull(row)) {
+          words[row] = Long.MIN_VALUE + NULL_CODES;
+        }
+      }
+    }
+  }
+
+  public boolean isNarrow() {
+    return narrow;
+  }
+
   private static boolean fitsInLong(List<KeyPart> parts) {
     if (parts.stream().anyMatch(part -> part.kind() == KeyPart.Kind.BYTES)) {
       return false;
@@ -67,7 +90,7 @@ public final class KeyEncoder {
     return parts.stream().mapToInt(KeyEncoder::packedBits).sum() <= Long.SIZE;
   }
 
-  private static int packedBits(KeyPart part) {
+  static int packedBits(KeyPart part) {
     long span = part.max() - part.min();
     if (span < 0) {
       return Long.SIZE + 1;
@@ -127,6 +150,33 @@ public final class KeyEncoder {
       words[row] ^= Long.MIN_VALUE;
     }
     return !outside;
+  }
+
+  private void saturatePacked(Vector[] columns, List<NullAs> nulls, long[] words) {
+    long[][] values = new long[columns.length][];
+    Arrays.setAll(values, index -> ordinalsOf(index, columns[index]));
+    for (int row = 0; row < columns[0].size(); row++) {
+      long word = 0;
+      // Once a part has left its range, the others take the code at that same end.
+      int side = 0;
+      for (int index = 0; index < columns.length; index++) {
+        KeyPart part = parts.get(index);
+        long value = values[index][row];
+        long greatest = part.max() - part.min() + firstValueCode(part);
+        long code;
+        if (side != 0) {
+          code = side < 0 ? 0 : greatest;
+        } else if (columns[index].isNull(row)) {
+          code = nullCode(nulls.get(index), greatest);
+        } else {
+          side = value < part.min() ? -1 : value > part.max() ? 1 : 0;
+          code =
+              Math.max(part.min(), Math.min(part.max(), value)) - part.min() + firstValueCode(part);
+        }
+        word = word << packedBits(part) | code;
+      }
+      words[row] = word ^ Long.MIN_VALUE;
+    }
   }
 
   private void encodeWide(Vector[] columns, List<NullAs> nulls, Keys out) {
@@ -204,7 +254,7 @@ public final class KeyEncoder {
     }
   }
 
-  private boolean hasMarker(int index) {
+  boolean hasMarker(int index) {
     return index > 0 || parts.get(0).nullable();
   }
 

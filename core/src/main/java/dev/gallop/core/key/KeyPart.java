@@ -1,10 +1,13 @@
 package dev.gallop.core.key;
 
 import dev.gallop.core.vector.IntVector;
+import dev.gallop.core.vector.Layout;
 import dev.gallop.core.vector.LongVector;
 import dev.gallop.core.vector.Selection;
 import dev.gallop.core.vector.Vector;
 import java.io.Serializable;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * One column of a key. A number's <i>ordinal</i> is a {@code long} in the same order; all of the
@@ -30,6 +33,32 @@ public record KeyPart(Kind kind, long min, long max, boolean nullable) implement
     /** A part that holds any value of this kind, and null. */
     public KeyPart anyValue() {
       return new KeyPart(this, min, max, true);
+    }
+
+    public Layout layout() {
+      return switch (this) {
+        case INT, FLOAT -> Layout.INT;
+        case LONG, DOUBLE -> Layout.LONG;
+        case BYTES -> Layout.BYTES;
+      };
+    }
+
+    /** The part that holds just a vector's values. With none, its range is empty. */
+    public KeyPart rangeOf(Vector values) {
+      if (this == BYTES) {
+        return new KeyPart(this, 0, 0, values.mayHaveNulls());
+      }
+      long[] ordinals = ordinalsOf(values, new LongVector());
+      boolean[] nulls = values.nulls();
+      long low = max;
+      long high = min;
+      for (int row = 0; row < values.size(); row++) {
+        if (nulls == null || !nulls[row]) {
+          low = Math.min(low, ordinals[row]);
+          high = Math.max(high, ordinals[row]);
+        }
+      }
+      return new KeyPart(this, low, high, nulls != null);
     }
 
     /** The ordinals of a numeric vector's rows, in its own array or in the buffer's. */
@@ -74,6 +103,21 @@ public record KeyPart(Kind kind, long min, long max, boolean nullable) implement
   public KeyPart union(KeyPart other) {
     return new KeyPart(
         kind, Math.min(min, other.min), Math.max(max, other.max), nullable || other.nullable);
+  }
+
+  /** The parts that hold the values of both keys. */
+  public static List<KeyPart> union(List<KeyPart> first, List<KeyPart> second) {
+    return IntStream.range(0, first.size())
+        .mapToObj(part -> first.get(part).union(second.get(part)))
+        .toList();
+  }
+
+  /** With one more value at each end, to stand for all values beyond it. */
+  public KeyPart withMargins() {
+    return min > max
+        ? new KeyPart(kind, 0, 0, nullable)
+        : new KeyPart(
+            kind, min > kind.min ? min - 1 : min, max < kind.max ? max + 1 : max, nullable);
   }
 
   public KeyPart withoutNulls() {

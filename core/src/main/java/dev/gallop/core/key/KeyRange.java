@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys from {@code from} up to but not including {@code until}. Null means no limit. */
 public record KeyRange(@Nullable Key from, @Nullable Key until) implements Serializable {
+  /** For tasks that are divided by something other than their keys. */
   public static final KeyRange ALL = new KeyRange(null, null);
 
   /** Whether the key is greater than all in the range. */

@@ -1,6 +1,7 @@
 package dev.gallop.core.key;
 
 import dev.gallop.core.vector.BytesVector;
+import dev.gallop.core.vector.IntVector;
 import dev.gallop.core.vector.LongVector;
 import dev.gallop.core.vector.Selection;
 import dev.gallop.core.vector.Vector;
@@ -21,7 +22,7 @@ public final class Keys implements Serializable {
   /** Steps taken one by one before galloping, since most targets are near. */
   private static final int LINEAR_STEPS = 4;
 
-  final LongVector words = new LongVector();
+  final LongVector words;
   final BytesVector bytes = new BytesVector();
 
   /** How a sequence of keys is ordered. */
@@ -29,6 +30,19 @@ public final class Keys implements Serializable {
     UNSORTED,
     ASCENDING,
     STRICTLY_ASCENDING
+  }
+
+  public Keys() {
+    this(new LongVector());
+  }
+
+  private Keys(LongVector words) {
+    this.words = words;
+  }
+
+  /** Narrow keys that are these very numbers, with no copy. */
+  public static Keys narrow(LongVector words) {
+    return new Keys(words);
   }
 
   public int size() {
@@ -229,5 +243,38 @@ public final class Keys implements Serializable {
       }
     }
     return low;
+  }
+
+  /** For each of some other keys, appends how many of these sorted ones are not above it. */
+  public void countNotAbove(Keys targets, IntVector out) {
+    int start = out.size();
+    int count = targets.size();
+    int[] counts = out.extend(count);
+    Arrays.fill(counts, start, start + count, 0);
+    if (targets.isWide()) {
+      for (int row = 0; row < count; row++) {
+        counts[start + row] = upperBound(0, size(), targets.get(row));
+      }
+      return;
+    }
+    // All searches take each step together, so that none waits for another's load or branch.
+    long[] own = words();
+    long[] wanted = targets.words();
+    for (int left = size(); left > 0; left /= 2) {
+      int half = (left + 1) / 2;
+      for (int row = 0; row < count; row++) {
+        int base = counts[start + row];
+        counts[start + row] = base + (half & ~lessThan(wanted[row], own[base + half - 1]));
+      }
+    }
+  }
+
+  /**
+   * All ones if so, and otherwise zero, with no branch: the sign of the difference, corrected for
+   * overflow.
+   */
+  static int lessThan(long first, long second) {
+    long difference = first - second;
+    return (int) ((difference ^ ((first ^ second) & (difference ^ first))) >> 63);
   }
 }

@@ -4,17 +4,20 @@ import dev.gallop.core.key.Keys;
 import dev.gallop.core.memory.Reservation;
 import dev.gallop.core.memory.SpillFile;
 import dev.gallop.core.memory.Workspace;
+import dev.gallop.core.vector.BlockReader;
+import dev.gallop.core.vector.BlockWriter;
 import dev.gallop.core.vector.Columns;
 import dev.gallop.core.vector.Layout;
 import dev.gallop.core.vector.RowBuffer;
+import dev.gallop.core.vector.RowSource;
+import dev.gallop.core.vector.Rows;
 import dev.gallop.core.vector.Selection;
 import dev.gallop.core.vector.Vector;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +42,8 @@ public final class RowStore implements AutoCloseable {
   private boolean spilling;
   private @Nullable SpillFile file;
   private int spilledBlocks;
-  private ByteBuffer bytes = ByteBuffer.allocate(0);
+  private BlockWriter writer = new BlockWriter();
+  private final BlockReader reader = new BlockReader();
 
   private final Keys loadedKeys = new Keys();
   private final Vector[] loadedColumns;
@@ -70,6 +74,36 @@ public final class RowStore implements AutoCloseable {
       }
       row += taken;
     }
+  }
+
+  /** Ends the current block, and frees the buffers for writing. */
+  public void flush() {
+    if (buffer.size() > 0) {
+      seal();
+    }
+    buffer.detach();
+    writer = new BlockWriter();
+  }
+
+  /** All rows from the first on. Closing the source closes this store. */
+  public RowSource drain() {
+    return new RowSource() {
+      private int nextBlock;
+
+      @Override
+      public @Nullable Rows next() {
+        if (nextBlock >= blockCount()) {
+          return null;
+        }
+        Block block = block(nextBlock++);
+        return Rows.of(block.columns(), block.size());
+      }
+
+      @Override
+      public void close() {
+        RowStore.this.close();
+      }
+    };
   }
 
   public int blockCount() {
@@ -130,29 +164,25 @@ public final class RowStore implements AutoCloseable {
   }
 
   private void write() {
-    List<Vector> vectors = all(bufferedKeys, buffer.vectors());
-    int needed = Integer.BYTES + vectors.stream().mapToInt(Vector::prepareWrite).sum();
-    if (bytes.capacity() < needed) {
-      bytes = ByteBuffer.allocate(needed).order(ByteOrder.LITTLE_ENDIAN);
-    }
-    bytes.clear().putInt(buffer.size());
-    vectors.forEach(vector -> vector.write(bytes));
     if (file == null) {
       file = workspace.newSpillFile();
     }
-    spilledBlocks = file.write(bytes.flip()) + 1;
+    spilledBlocks =
+        file.write(writer.write(all(bufferedKeys, buffer.vectors()), buffer.size())) + 1;
   }
 
   private Block load(int block) {
-    ByteBuffer in = Objects.requireNonNull(file).read(block).order(ByteOrder.LITTLE_ENDIAN);
-    int size = in.getInt();
-    all(loadedKeys, loadedColumns).forEach(vector -> vector.read(in));
-    return new Block(loadedKeys, Columns.of(loadedColumns), size, in.limit());
+    Vector[] vectors = all(loadedKeys, loadedColumns);
+    int size = reader.read(Objects.requireNonNull(file).read(block).array(), 0, vectors);
+    return new Block(
+        loadedKeys,
+        Columns.of(loadedColumns),
+        size,
+        Arrays.stream(vectors).mapToLong(Vector::byteSize).sum());
   }
 
-  private static List<Vector> all(Keys keys, Vector[] columns) {
-    List<Vector> vectors = new ArrayList<>(Arrays.asList(keys.vectors()));
-    vectors.addAll(Arrays.asList(columns));
-    return vectors;
+  private static Vector[] all(Keys keys, Vector[] columns) {
+    return Stream.concat(Arrays.stream(keys.vectors()), Arrays.stream(columns))
+        .toArray(Vector[]::new);
   }
 }

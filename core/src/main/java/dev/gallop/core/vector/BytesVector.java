@@ -2,7 +2,6 @@ package dev.gallop.core.vector;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
@@ -154,22 +153,6 @@ public final class BytesVector extends Vector {
     return used + 2L * size * Integer.BYTES;
   }
 
-  @Override
-  void writeValues(ByteBuffer out) {
-    out.putInt(used).put(data, 0, used);
-    out.asIntBuffer().put(starts, 0, size).put(lengths, 0, size);
-    out.position(out.position() + 2 * size * Integer.BYTES);
-  }
-
-  @Override
-  void readValues(ByteBuffer in, int count) {
-    allocate(in.getInt());
-    in.get(data, 0, used);
-    extend(count);
-    in.asIntBuffer().get(starts, 0, count).get(lengths, 0, count);
-    in.position(in.position() + 2 * count * Integer.BYTES);
-  }
-
   private int extend(int count) {
     int first = size;
     size += count;
@@ -178,5 +161,19 @@ public final class BytesVector extends Vector {
       lengths = grow(lengths, size);
     }
     return first;
+  }
+
+  /** The lengths of all rows, added up. */
+  public long totalLength() {
+    long total = 0;
+    for (int row = 0; row < size; row++) {
+      total += length(row);
+    }
+    return total;
+  }
+
+  @Override
+  long capacityBytes() {
+    return data.length + 2L * starts.length * Integer.BYTES;
   }
 }

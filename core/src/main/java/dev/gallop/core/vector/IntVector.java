@@ -1,6 +1,5 @@
 package dev.gallop.core.vector;
 
-import java.nio.ByteBuffer;
 
 /** Values of up to 32 bits. */
 public final class IntVector extends Vector {
@@ -64,14 +63,12 @@ public final class IntVector extends Vector {
   }
 
   @Override
-  void writeValues(ByteBuffer out) {
-    out.asIntBuffer().put(values, 0, size);
-    out.position(out.position() + size * Integer.BYTES);
+  public void ensureCapacity(int rows) {
+    values = grow(values, rows);
   }
 
   @Override
-  void readValues(ByteBuffer in, int count) {
-    in.asIntBuffer().get(extend(count), 0, count);
-    in.position(in.position() + count * Integer.BYTES);
+  long capacityBytes() {
+    return (long) values.length * Integer.BYTES;
   }
 }

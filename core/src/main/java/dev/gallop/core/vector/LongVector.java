@@ -1,6 +1,5 @@
 package dev.gallop.core.vector;
 
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** Values of 64 bits. */
@@ -28,9 +27,7 @@ public final class LongVector extends Vector {
   public long[] extend(int count) {
     flatten();
     size += count;
-    if (values.length < size) {
-      values = Arrays.copyOf(values, capacityFor(values.length, size));
-    }
+    ensureCapacity(size);
     return values;
   }
 
@@ -73,15 +70,21 @@ public final class LongVector extends Vector {
     return (long) size * Long.BYTES;
   }
 
-  @Override
-  void writeValues(ByteBuffer out) {
-    out.asLongBuffer().put(values, 0, size);
-    out.position(out.position() + size * Long.BYTES);
+  /** In ascending values, the last row whose value is not above the target, or -1. */
+  public int floor(long target) {
+    int found = Arrays.binarySearch(values(), 0, size, target);
+    return found >= 0 ? found : -found - 2;
   }
 
   @Override
-  void readValues(ByteBuffer in, int count) {
-    in.asLongBuffer().get(extend(count), 0, count);
-    in.position(in.position() + count * Long.BYTES);
+  public void ensureCapacity(int rows) {
+    if (values.length < rows) {
+      values = Arrays.copyOf(values, capacityFor(values.length, rows));
+    }
+  }
+
+  @Override
+  long capacityBytes() {
+    return (long) values.length * Long.BYTES;
   }
 }

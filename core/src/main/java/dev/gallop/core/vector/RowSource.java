@@ -1,11 +1,17 @@
 package dev.gallop.core.vector;
 
+import dev.gallop.core.key.Key;
 import org.jspecify.annotations.Nullable;
 
 /** Rows in no promised order, some at a time. */
 public interface RowSource extends AutoCloseable {
   /** At least one more row, valid until the next call, or null at the end. */
   @Nullable Rows next();
+
+  /**
+   * Says that rows with smaller keys are no longer wanted, to a source that has keys of that form.
+   */
+  default void seek(Key key) {}
 
   /** May be called more than once. */
   @Override

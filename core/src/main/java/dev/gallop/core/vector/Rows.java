@@ -17,4 +17,12 @@ public interface Rows extends Columns {
       }
     };
   }
+
+  /** Some rows of some columns, in the order of the selection. */
+  static Rows of(Columns columns, Selection selection) {
+    IntVector selected = new IntVector();
+    return of(
+        (column, rows, out) -> columns.gather(column, selection.select(rows, selected), out),
+        selection.count());
+  }
 }

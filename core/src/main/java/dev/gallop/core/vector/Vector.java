@@ -1,7 +1,6 @@
 package dev.gallop.core.vector;
 
 import java.io.Serializable;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +81,8 @@ public abstract sealed class Vector implements Serializable
     copyNulls(source, Selection.range(0, size), 0);
   }
 
-  private void copyNulls(Vector source, Selection rows, int start) {
+  /** Makes the rows from {@code start} on null where some rows of another vector are. */
+  public final void copyNulls(Vector source, Selection rows, int start) {
     if (source.hasNulls) {
       boolean[] flags = nullFlags();
       boolean[] sourceFlags = source.nullFlags();
@@ -153,36 +153,15 @@ public abstract sealed class Vector implements Serializable
     return dictionary != null ? (long) size * Integer.BYTES : valueBytes();
   }
 
-  /** Flattens, and returns how many bytes {@link #write} then needs at most. */
-  public final int prepareWrite() {
-    flatten();
-    return Math.toIntExact(2 * Integer.BYTES + 1 + size + valueBytes());
+  /** The bytes of the arrays, with their room to grow, a shared dictionary aside. */
+  public final long heldBytes() {
+    return nulls.length + (long) ids.length * Integer.BYTES + capacityBytes();
   }
 
-  public final void write(ByteBuffer out) {
-    assert dictionary == null;
-    out.putInt(size).put((byte) (hasNulls ? 1 : 0));
-    writeValues(out);
-    if (hasNulls) {
-      for (int row = 0; row < size; row++) {
-        out.put((byte) (isNull(row) ? 1 : 0));
-      }
-    }
-  }
+  /** Makes room for this many values of a fixed size. */
+  public void ensureCapacity(int rows) {}
 
-  /** Replaces the content by what {@link #write} wrote. */
-  public final void read(ByteBuffer in) {
-    clear();
-    int count = in.getInt();
-    boolean withNulls = in.get() != 0;
-    readValues(in, count);
-    if (withNulls) {
-      boolean[] flags = nullFlags();
-      for (int row = 0; row < count; row++) {
-        flags[row] = in.get() != 0;
-      }
-    }
-  }
+  abstract long capacityBytes();
 
   /** Appends from a flat vector of the same layout to this flat vector, ignoring nulls. */
   abstract void appendValues(Vector source, Selection rows);
@@ -192,10 +171,6 @@ public abstract sealed class Vector implements Serializable
   abstract void spreadValues(int start, int end, boolean[] gaps, int count);
 
   abstract long valueBytes();
-
-  abstract void writeValues(ByteBuffer out);
-
-  abstract void readValues(ByteBuffer in, int count);
 
   private void pad(int count) {
     Vector encoding = dictionary;
@@ -207,7 +182,7 @@ public abstract sealed class Vector implements Serializable
     }
   }
 
-  private boolean[] nullFlags() {
+  final boolean[] nullFlags() {
     hasNulls = true;
     if (nulls.length < size) {
       nulls = Arrays.copyOf(nulls, capacityFor(nulls.length, size));

@@ -10,6 +10,8 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Ranges of rows, each with an inclusive lower and upper bound on its keys, in the order of their
@@ -124,6 +126,21 @@ public final class Zones implements Serializable {
       }
     }
     return low;
+  }
+
+  /** The zones of each of some groups, which a function of their ids puts them in. */
+  public List<Zones> groupBy(IntUnaryOperator groupOf, int groups) {
+    List<IntVector> members = Stream.generate(IntVector::new).limit(groups).toList();
+    for (int zone = 0; zone < size(); zone++) {
+      members.get(groupOf.applyAsInt(id(zone))).add(zone);
+    }
+    return members.stream().map(this::select).toList();
+  }
+
+  /** One of some slices that have about as many zones each. */
+  public Zones slice(int slice, int slices) {
+    int from = (int) ((long) size() * slice / slices);
+    return select(Selection.range(from, (int) ((long) size() * (slice + 1) / slices) - from));
   }
 
   /** The zones whose ids pass a test. */

@@ -22,6 +22,7 @@ public record FileSurvey(
     List<Long> rowGroupRows,
     List<Integer> sparkColumns,
     long bytes,
+    long compressedBytes,
     long pages,
     ZoneMap zones) {
 
@@ -51,6 +52,7 @@ public record FileSurvey(
         groups.stream().map(BlockMetaData::getRowCount).toList(),
         sparkColumns,
         file.table().storedBytes(file.footer()),
+        file.table().compressedBytes(file.footer()),
         pages,
         zones);
   }
@@ -64,6 +66,7 @@ public record FileSurvey(
   }
 
   FileSurvey withZones(ZoneMap newZones) {
-    return new FileSurvey(listed, fingerprint, rowGroupRows, sparkColumns, bytes, pages, newZones);
+    return new FileSurvey(
+        listed, fingerprint, rowGroupRows, sparkColumns, bytes, compressedBytes, pages, newZones);
   }
 }

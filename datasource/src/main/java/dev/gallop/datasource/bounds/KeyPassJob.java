@@ -1,5 +1,6 @@
 package dev.gallop.datasource.bounds;
 
+import dev.gallop.datasource.sql.Failures;
 import dev.gallop.datasource.sql.SparkVersion;
 import dev.gallop.datasource.sql.TaskListRdd;
 import java.io.Serializable;
@@ -82,10 +83,11 @@ final class KeyPassJob {
             tasks,
             Task.class,
             (task, running) ->
-                task.parts.stream().map(part -> Utils.serialize(attempt(pass, part))).iterator(),
-            byte[].class);
+                task.parts.stream().map(part -> Utils.serialize(attempt(pass, part))).iterator());
     ClassLoader loader = KeyPassJob.class.getClassLoader();
-    return SparkVersion.withSettingsInTasks(session, () -> job.toJavaRDD().collect()).stream()
+    return SparkVersion.withSettingsInTasks(
+            session, () -> job.retag(byte[].class).toJavaRDD().collect())
+        .stream()
         .map(bytes -> Utils.<Outcome>deserialize(bytes, loader))
         .toList();
   }
@@ -94,7 +96,7 @@ final class KeyPassJob {
     try {
       return new Outcome(pass.measure(part), "");
     } catch (RuntimeException e) {
-      return new Outcome(null, String.valueOf(e.getMessage()));
+      return new Outcome(null, Failures.describe(e));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.gallop.datasource.bounds;
 
+import dev.gallop.core.vector.BlockWriter;
 import dev.gallop.core.vector.Vector;
 import dev.gallop.datasource.file.OpenFile;
 import dev.gallop.datasource.file.ParquetReadException;
@@ -220,16 +221,10 @@ public final class TableSurvey {
   private ZoneCache.Key cacheKey(
       ListedFile listed, long fingerprint, String method, List<Integer> measured) {
     // The same directory can give another value, in another time zone or under another schema.
-    List<ByteBuffer> partition =
-        listed.partitionValues().stream().map(TableSurvey::bytesOf).toList();
+    ByteBuffer partition =
+        new BlockWriter().write(listed.partitionValues().toArray(Vector[]::new), 1);
     return new ZoneCache.Key(
         listed.file(), fingerprint, List.of(keysAsRead, method, measured, partition));
-  }
-
-  private static ByteBuffer bytesOf(Vector value) {
-    ByteBuffer bytes = ByteBuffer.allocate(value.prepareWrite());
-    value.write(bytes);
-    return bytes.flip();
   }
 
   /** The keys in a form that does not depend on which other columns a query reads. */

@@ -68,8 +68,7 @@ final class SparkRows {
       return;
     }
     for (long row = firstRow, end = firstRow + count; row < end; ) {
-      int found = Arrays.binarySearch(blockStarts.values(), 0, blockStarts.size(), row);
-      int index = found >= 0 ? found : -found - 2;
+      int index = blockStarts.floor(row);
       RowStore.Block block = store.block(index);
       int from = (int) (row - blockStarts.get(index));
       Selection wanted = Selection.range(from, (int) Math.min(block.size() - from, end - row));

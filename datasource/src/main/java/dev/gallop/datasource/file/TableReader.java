@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -29,6 +32,9 @@ import scala.collection.Iterator;
 /** Everything that a task needs to read some columns of a table's files. */
 public final class TableReader implements Serializable {
   private static final long serialVersionUID = 1L;
+
+  /** Up to this many footers are read sooner than Spark's reader is made ready. */
+  private static final int MAX_FILES_TO_LOOK_AT = 32;
 
   /** A column, and its place in the partition schema, or -1 if the files hold it. */
   public record Column(StructField field, int partitionIndex) implements Serializable {}
@@ -85,6 +91,28 @@ public final class TableReader implements Serializable {
     return new TableReader(columns, options, configuration, new SparkReader(ordered, open));
   }
 
+  /** A reader that can read all of its columns from any of these files. */
+  public TableReader forFiles(
+      SparkSession session, ParquetTable table, List<ParquetTable.ListedFile> files) {
+    List<Integer> stored =
+        IntStream.range(0, columns.size())
+            .filter(column -> columns.get(column).partitionIndex() < 0)
+            .boxed()
+            .toList();
+    if (files.size() > MAX_FILES_TO_LOOK_AT) {
+      return withSparkReader(session, table, stored);
+    }
+    List<Integer> bySpark = new ArrayList<>();
+    for (ParquetTable.ListedFile listed : files) {
+      try (OpenFile file = OpenFile.open(this, listed, new ReadCounters())) {
+        stored.stream()
+            .filter(column -> file.sources().get(column) instanceof ColumnSource.BySpark)
+            .forEach(bySpark::add);
+      }
+    }
+    return withSparkReader(session, table, bySpark);
+  }
+
   /** Must be called before this reader is sent to tasks. */
   public void share(SparkContext context) {
     configuration.share(context);
@@ -121,13 +149,19 @@ public final class TableReader implements Serializable {
 
   /** The uncompressed bytes that the columns take in a file. */
   public long storedBytes(Footer footer) {
+    return chunksIn(footer).mapToLong(ColumnChunkMetaData::getTotalUncompressedSize).sum();
+  }
+
+  public long compressedBytes(Footer footer) {
+    return chunksIn(footer).mapToLong(ColumnChunkMetaData::getTotalSize).sum();
+  }
+
+  private Stream<ColumnChunkMetaData> chunksIn(Footer footer) {
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     columns.forEach(column -> names.add(column.field().name()));
     return footer.rowGroups().stream()
         .flatMap(rowGroup -> rowGroup.getColumns().stream())
-        .filter(chunk -> names.contains(chunk.getPath().toArray()[0]))
-        .mapToLong(chunk -> chunk.getTotalUncompressedSize())
-        .sum();
+        .filter(chunk -> names.contains(chunk.getPath().toArray()[0]));
   }
 
   /** The columns that Spark's reader yields, wherever it is needed for one of them. */

@@ -15,6 +15,7 @@ final class Piece implements Run {
   private final Key lowerBound;
   private final Key upperBound;
   private final long decodedBytes;
+  private final long rank;
   private PieceLoader.@Nullable Loaded loaded;
   private boolean closed;
 
@@ -26,7 +27,9 @@ final class Piece implements Run {
       ScanTask.Rows wanted,
       Key lowerBound,
       Key upperBound,
-      long decodedBytes) {
+      long decodedBytes,
+      long rank) {
+    this.rank = rank;
     this.loader = loader;
     this.group = group;
     this.firstRow = firstRow;
@@ -54,6 +57,11 @@ final class Piece implements Run {
   @Override
   public Key upperBound() {
     return upperBound;
+  }
+
+  @Override
+  public long rank() {
+    return rank;
   }
 
   @Override

@@ -15,7 +15,6 @@ import dev.gallop.datasource.file.ParquetReadException;
 import dev.gallop.datasource.file.RowSpan;
 import dev.gallop.datasource.sql.Evaluator;
 import dev.gallop.datasource.sql.Expressions;
-import dev.gallop.datasource.sql.RowFilter;
 import dev.gallop.datasource.sql.ValueType;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -40,9 +39,8 @@ final class PieceLoader {
   private final PieceSizer sizer;
   private final ScanCounters counters;
   private final List<Layout> columnLayouts;
-  private final List<RowFilter> filters;
+  private final RowPipeline pipeline;
   private final List<Evaluator> keys;
-  private final List<Evaluator> outputs;
   private final KeyEncoder encoder;
   private final KeySorter sorter = new KeySorter();
 
@@ -61,9 +59,9 @@ final class PieceLoader {
     this.counters = counters;
     List<DataType> types = scan.table().types();
     this.columnLayouts = ValueType.layouts(types);
-    this.filters = scan.filters().stream().map(filter -> RowFilter.of(filter, types)).toList();
+    this.pipeline = new RowPipeline(scan.filters(), scan.outputs(), types);
     this.keys = scan.keys().stream().map(key -> Evaluator.of(key, types)).toList();
-    this.outputs = scan.outputs().stream().map(output -> Evaluator.of(output, types)).toList();
+
     this.encoder = new KeyEncoder(scan.layout().parts());
     this.computedKeys = Layout.newVectors(ValueType.layouts(Expressions.types(scan.keys())));
     this.keyColumns = new Vector[computedKeys.length];
@@ -89,11 +87,7 @@ final class PieceLoader {
     }
 
     @Nullable Batch load(Piece piece) {
-      for (int i = 0; i < filters.size() && rows.count() > 0; i++) {
-        rows = filters.get(i).apply(span::column, rows, buffers.rows);
-        // A range is gathered in bulk.
-        rows = rows.count() == span.count() ? Selection.range(0, span.count()) : rows;
-      }
+      rows = pipeline.filter(span, buffers.rows);
       if (!computeKeys(piece.wanted)) {
         return null;
       }
@@ -122,7 +116,7 @@ final class PieceLoader {
 
     @Override
     public void gather(int column, Selection wanted, Vector out) {
-      outputs.get(column).evaluate(span, rows.select(wanted, selected), out);
+      pipeline.project(column, span, rows.select(wanted, selected), out);
     }
 
     long keyBytes() {

@@ -32,12 +32,12 @@ final class PieceSizer {
   }
 
   /** An estimate of a row's size with all its columns decoded. */
-  long rowBytes(ScanTask.File file) {
-    return Math.max(observedRowBytes, file.bytesPerRow() + fixedRowBytes);
+  long rowBytes(long storedBytes) {
+    return Math.max(observedRowBytes, storedBytes + fixedRowBytes);
   }
 
-  int rows(ScanTask.File file, int zoneRows) {
-    int rows = (int) Math.max(1, Math.min(maxRows, MAX_BYTES / rowBytes(file)));
+  int rows(long storedBytes, int zoneRows) {
+    int rows = (int) Math.max(1, Math.min(maxRows, MAX_BYTES / rowBytes(storedBytes)));
     return isWidthKnown
         ? rows
         : Math.min(rows, Math.max(ROWS_OF_UNKNOWN_WIDTH, zoneRows / MAX_PIECES_OF_UNKNOWN_WIDTH));

@@ -65,7 +65,7 @@ final class ScanCursor implements Cursor {
       }
       ScanTask.File file = task.files.get(task.fileOfZone.get(zone));
       int rowsLeft = task.zones.rows(zone) - rowsDone;
-      int count = Math.min(rowsLeft, sizer.rows(file, task.zones.rows(zone)));
+      int count = Math.min(rowsLeft, sizer.rows(file.bytesPerRow(), task.zones.rows(zone)));
       Piece piece =
           new Piece(
               loader,
@@ -75,7 +75,8 @@ final class ScanCursor implements Cursor {
               task.rows(zone),
               task.zones.low(zone),
               task.zones.high(zone),
-              count * sizer.rowBytes(file));
+              count * sizer.rowBytes(file.bytesPerRow()),
+              (long) task.zones.id(zone) << Integer.SIZE | rowsDone);
       rowsDone = count == rowsLeft ? 0 : rowsDone + count;
       zone += count == rowsLeft ? 1 : 0;
       return piece;

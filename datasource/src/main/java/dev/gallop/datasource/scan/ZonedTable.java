@@ -81,7 +81,22 @@ public final class ZonedTable {
     return task;
   }
 
-  private FileSurvey fileOf(int id) {
+  /** What is known of one of the join's keys, for each zone of {@link #zoneOf}. */
+  public KeyBounds bounds(int key) {
+    return map.key(key);
+  }
+
+  /** Where a zone id has its entry in {@link #bounds}. */
+  public int zoneOf(int id) {
+    return sources.get(id);
+  }
+
+  /** Whether a zone id stands for the rows whose leading key is null. */
+  public boolean holdsOnlyNulls(int id) {
+    return rowsOfZone.get(id) == ScanTask.Rows.WITHOUT_KEY;
+  }
+
+  public FileSurvey fileOf(int id) {
     return files.get(fileOfZone[sources.get(id)]);
   }
 

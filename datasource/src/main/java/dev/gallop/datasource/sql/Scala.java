@@ -1,12 +1,16 @@
 package dev.gallop.datasource.sql;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.rdd.ZippedPartitionsRDD2;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.jspecify.annotations.Nullable;
+import scala.Function2;
 import scala.Option;
 import scala.Tuple2;
 import scala.collection.JavaConverters;
@@ -72,5 +76,46 @@ public final class Scala {
     }
     Scala.<Expression>list(expression.children()).forEach(child -> found.addAll(find(child, type)));
     return found;
+  }
+
+  /** For an RDD whose elements are never put in an array. */
+  public static <T> ClassTag<T> anyTag() {
+    return (ClassTag<T>) ClassTag$.MODULE$.AnyRef();
+  }
+
+  /** Runs in a task. */
+  public interface PartitionStep<A, B, C> extends Serializable {
+    Iterator<C> run(A first, B second);
+  }
+
+  public static <A, B> RDD<B> mapPartitions(
+      RDD<A> input, PartitionStep<Integer, Iterator<A>, B> step) {
+    return input.mapPartitionsWithIndex(
+        (Function2<Object, scala.collection.Iterator<A>, scala.collection.Iterator<B>>
+                & Serializable)
+            (index, items) ->
+                iterator(step.run((Integer) index, JavaConverters.asJavaIterator(items))),
+        false,
+        anyTag());
+  }
+
+  public static <A, B, C> RDD<C> zipPartitions(
+      RDD<A> first, RDD<B> second, PartitionStep<Iterator<A>, Iterator<B>, C> step) {
+    return new ZippedPartitionsRDD2<>(
+        first.context(),
+        (Function2<
+                    scala.collection.Iterator<A>,
+                    scala.collection.Iterator<B>,
+                    scala.collection.Iterator<C>>
+                & Serializable)
+            (a, b) ->
+                iterator(
+                    step.run(JavaConverters.asJavaIterator(a), JavaConverters.asJavaIterator(b))),
+        first,
+        second,
+        false,
+        anyTag(),
+        anyTag(),
+        anyTag());
   }
 }

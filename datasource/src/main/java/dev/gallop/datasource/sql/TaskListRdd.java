@@ -28,13 +28,8 @@ public final class TaskListRdd<K, T> extends RDD<T> {
   private final Class<K> taskType;
   private final Body<K, T> body;
 
-  public TaskListRdd(
-      SparkContext context,
-      List<K> tasks,
-      Class<K> taskType,
-      Body<K, T> body,
-      Class<T> resultType) {
-    super(context, Scala.seq(List.of()), Scala.classTag(resultType));
+  public TaskListRdd(SparkContext context, List<K> tasks, Class<K> taskType, Body<K, T> body) {
+    super(context, Scala.seq(List.of()), Scala.anyTag());
     this.tasks = tasks;
     this.taskType = taskType;
     this.body = body;

@@ -63,10 +63,6 @@ public enum ValueType {
   }
 
   public Layout layout() {
-    return switch (keyKind) {
-      case INT, FLOAT -> Layout.INT;
-      case LONG, DOUBLE -> Layout.LONG;
-      case BYTES -> Layout.BYTES;
-    };
+    return keyKind.layout();
   }
 }

@@ -9,7 +9,7 @@ import org.apache.spark.sql.internal.SQLConf;
 /**
  * A session's {@code spark.gallop} settings.
  *
- * @param taskMemory the most bytes that one task's join reserves before it spills
+ * @param taskMemory the most bytes that Gallop reserves in one task before it spills
  */
 public record GallopSettings(Mode mode, int batchSize, long taskMemory) implements Serializable {
   public static final String MODE = "spark.gallop.mode";
@@ -30,6 +30,11 @@ public record GallopSettings(Mode mode, int batchSize, long taskMemory) implemen
         mode(conf),
         read(conf, BATCH_SIZE, "4096", "a number of rows, 1 or more", GallopSettings::positive),
         read(conf, TASK_MEMORY, "1g", "a size such as 256m", JavaUtils::byteStringAsBytes));
+  }
+
+  /** A task is worth starting for this many rows. */
+  public long minTaskRows() {
+    return 32L * batchSize;
   }
 
   public static Mode mode(SQLConf conf) {

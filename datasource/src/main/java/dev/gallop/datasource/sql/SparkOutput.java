@@ -1,48 +1,42 @@
-package dev.gallop.exec;
+package dev.gallop.datasource.sql;
 
-import dev.gallop.core.join.JoinedRows;
-import dev.gallop.core.join.MergeJoin;
-import dev.gallop.core.vector.Columns;
 import dev.gallop.core.vector.RowBuffer;
-import dev.gallop.datasource.sql.FlatColumnVector;
-import dev.gallop.datasource.sql.ValueType;
-import dev.gallop.datasource.sql.VectorRow;
+import dev.gallop.core.vector.RowSource;
+import dev.gallop.core.vector.Rows;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
-import java.util.Objects;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers a join's rows into full batches, and hands them to Spark as columns or as rows. */
-final class JoinOutput {
+/** Gathers rows into full batches, and hands them to Spark as columns or as rows. */
+public final class SparkOutput {
   private static final long MAX_BATCH_BYTES = 4 << 20;
 
-  private final MergeJoin join;
-  private final JoinMetrics metrics;
+  private final RowSource source;
   private final List<DataType> types;
   private final RowBuffer buffer;
-  private final Columns wantedColumns;
-  private @Nullable JoinedRows pending;
+  private @Nullable Rows pending;
   private int pendingFrom;
   private boolean ended;
 
-  JoinOutput(MergeJoin join, JoinJob job) {
-    this.join = join;
-    this.metrics = job.metrics();
-    this.types = job.outputTypes();
-    this.buffer =
-        new RowBuffer(ValueType.layouts(types), job.settings().batchSize(), MAX_BATCH_BYTES);
-    int[] positions = job.outputColumns().stream().mapToInt(Integer::intValue).toArray();
-    this.wantedColumns =
-        (column, rows, out) -> Objects.requireNonNull(pending).gather(positions[column], rows, out);
+  /** The source is closed at its end. */
+  public SparkOutput(RowSource source, List<DataType> types, int batchSize) {
+    this.source = source;
+    this.types = types;
+    this.buffer = new RowBuffer(ValueType.layouts(types), batchSize, MAX_BATCH_BYTES);
+  }
+
+  /** Whether {@link #batches} can show these types. Vectors hold the others as opaque bytes. */
+  public static boolean areFlat(List<DataType> types) {
+    return types.stream().noneMatch(type -> ValueType.of(type) == ValueType.OPAQUE);
   }
 
   /** Each batch is valid until the iterator is next used. */
-  Iterator<ColumnarBatch> batches() {
+  public Iterator<ColumnarBatch> batches() {
     FlatColumnVector[] columns =
         types.stream().map(FlatColumnVector::new).toArray(FlatColumnVector[]::new);
     ColumnarBatch batch = new ColumnarBatch(columns);
@@ -71,7 +65,7 @@ final class JoinOutput {
   }
 
   /** For output with nested or user-defined types, which vectors hold as opaque bytes. */
-  Iterator<InternalRow> rows() {
+  public Iterator<InternalRow> rows() {
     VectorRow row = new VectorRow(types);
     UnsafeProjection toUnsafe = UnsafeProjection.create(types.toArray(DataType[]::new));
     return new Iterator<>() {
@@ -101,23 +95,20 @@ final class JoinOutput {
 
   /** Returns whether there were more rows. */
   private boolean fill() {
-    long start = System.nanoTime();
     buffer.clear();
     while (!ended && !buffer.isFull()) {
       if (pending != null && pendingFrom < pending.size()) {
-        pendingFrom += buffer.append(wantedColumns, pendingFrom, pending.size() - pendingFrom);
+        pendingFrom += buffer.append(pending, pendingFrom, pending.size() - pendingFrom);
       } else {
-        pending = join.next();
+        pending = source.next();
         pendingFrom = 0;
         ended = pending == null;
       }
     }
     if (ended) {
       // The operators above may still need the memory, and so may other partitions of this task.
-      join.close();
+      source.close();
     }
-    metrics.rows().add(buffer.size());
-    metrics.time().add(System.nanoTime() - start);
     return buffer.size() > 0;
   }
 }

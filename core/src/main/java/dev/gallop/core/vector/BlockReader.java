@@ -1,0 +1,89 @@
+package dev.gallop.core.vector;
+
+/** Reads a block that {@link BlockWriter} wrote. */
+public final class BlockReader {
+  private final IntVector lengths = new IntVector();
+  private byte[] bytes = new byte[0];
+  private int position;
+
+  /** Replaces the vectors' content by that of a block, and returns its count of rows. */
+  public int read(byte[] block, int offset, Vector[] columns) {
+    bytes = block;
+    position = offset;
+    int rows = (int) next();
+    for (Vector column : columns) {
+      column.clear();
+      readColumn(column);
+    }
+    return rows;
+  }
+
+  private void readColumn(Vector column) {
+    long header = next();
+    int count = (int) (header >>> 2);
+    if (column instanceof IntVector ints) {
+      readInts(ints.extend(count), count);
+    } else if (column instanceof LongVector longs) {
+      readLongs(longs.extend(count), count);
+    } else if ((header & 2) != 0) {
+      BytesVector dictionary = new BytesVector();
+      readBytes(dictionary, (int) next());
+      readInts(column.extendIds(dictionary, count), count);
+    } else {
+      readBytes((BytesVector) column, count);
+    }
+    if ((header & 1) != 0) {
+      boolean[] nulls = column.nullFlags();
+      for (int from = 0; from < count; from += Long.SIZE) {
+        long word = next();
+        for (int bit = 0; bit < Math.min(Long.SIZE, count - from); bit++) {
+          nulls[from + bit] = (word >>> bit & 1) != 0;
+        }
+      }
+    }
+  }
+
+  private void readBytes(BytesVector column, int count) {
+    int[] sizes = lengths.resize(count);
+    readInts(sizes, count);
+    int total = (int) next();
+    int start = column.allocate(total);
+    System.arraycopy(bytes, position, column.data(), start, total);
+    position += total;
+    for (int row = 0; row < count; row++) {
+      column.addSlice(start, sizes[row]);
+      start += sizes[row];
+    }
+  }
+
+  private void readInts(int[] out, int count) {
+    long min = next();
+    int width = (int) next();
+    long mask = maskOf(width);
+    byte[] in = bytes;
+    for (int row = 0, at = position; row < count; row++, at += width) {
+      out[row] = (int) (min + ((long) BlockWriter.LONG.get(in, at) & mask));
+    }
+    position += width * count;
+  }
+
+  private void readLongs(long[] out, int count) {
+    long min = next();
+    int width = (int) next();
+    long mask = maskOf(width);
+    byte[] in = bytes;
+    for (int row = 0, at = position; row < count; row++, at += width) {
+      out[row] = min + ((long) BlockWriter.LONG.get(in, at) & mask);
+    }
+    position += width * count;
+  }
+
+  private static long maskOf(int width) {
+    return width == 0 ? 0 : -1L >>> (Long.SIZE - Byte.SIZE * width);
+  }
+
+  private long next() {
+    position += Long.BYTES;
+    return (long) BlockWriter.LONG.get(bytes, position - Long.BYTES);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.gallop.datasource.scan;
+
+import dev.gallop.core.vector.IntVector;
+import dev.gallop.core.vector.Selection;
+import dev.gallop.core.vector.Vector;
+import dev.gallop.datasource.file.RowSpan;
+import dev.gallop.datasource.sql.Evaluator;
+import dev.gallop.datasource.sql.RowFilter;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.types.DataType;
+
+/** The filters and projections that a scan has absorbed. */
+final class RowPipeline {
+  private final List<RowFilter> filters;
+  private final List<Evaluator> outputs;
+
+  RowPipeline(List<Expression> filters, List<Expression> outputs, List<DataType> types) {
+    this.filters = filters.stream().map(filter -> RowFilter.of(filter, types)).toList();
+    this.outputs = outputs.stream().map(output -> Evaluator.of(output, types)).toList();
+  }
+
+  /** The rows that pass, which may lie in the buffer. */
+  Selection filter(RowSpan span, IntVector buffer) {
+    Selection rows = Selection.range(0, span.count());
+    for (int i = 0; i < filters.size() && rows.count() > 0; i++) {
+      rows = filters.get(i).apply(span::column, rows, buffer);
+      // A range is gathered in bulk.
+      rows = rows.count() == span.count() ? Selection.range(0, span.count()) : rows;
+    }
+    return rows;
+  }
+
+  void project(int output, RowSpan span, Selection rows, Vector out) {
+    outputs.get(output).evaluate(span, rows, out);
+  }
+}

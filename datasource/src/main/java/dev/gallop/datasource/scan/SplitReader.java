@@ -1,0 +1,128 @@
+package dev.gallop.datasource.scan;
+
+import dev.gallop.core.memory.Workspace;
+import dev.gallop.core.vector.IntVector;
+import dev.gallop.core.vector.Layout;
+import dev.gallop.core.vector.RowSource;
+import dev.gallop.core.vector.Rows;
+import dev.gallop.core.vector.Selection;
+import dev.gallop.core.vector.VectorPool;
+import dev.gallop.datasource.file.OpenFile;
+import dev.gallop.datasource.file.PageFilter;
+import dev.gallop.datasource.file.RowGroupReader;
+import dev.gallop.datasource.file.RowSpan;
+import dev.gallop.datasource.sql.ValueType;
+import java.util.ArrayDeque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.jspecify.annotations.Nullable;
+
+/** Reads splits a piece at a time. A column is decoded only if a row of it is asked for. */
+final class SplitReader implements RowSource {
+  private final SplitScan scan;
+  private final Iterator<Split> splits;
+  private final Workspace workspace;
+  private final ScanCounters counters;
+  private final List<Layout> layouts;
+  private final RowPipeline pipeline;
+  private final PieceSizer sizer;
+  private final VectorPool pool = new VectorPool();
+  private final IntVector passing = new IntVector();
+  private final ArrayDeque<Integer> rowGroups = new ArrayDeque<>();
+  private @Nullable OpenFile file;
+  private @Nullable RowGroupReader reader;
+  private PageFilter pages = (firstRow, count) -> true;
+  private @Nullable RowSpan span;
+  private long bytesPerRow;
+  private long nextRow;
+  private long endRow;
+
+  SplitReader(SplitScan scan, Iterator<Split> splits, Workspace workspace, ScanCounters counters) {
+    this.scan = scan;
+    this.splits = splits;
+    this.workspace = workspace;
+    this.counters = counters;
+    this.layouts = ValueType.layouts(scan.table().types());
+    this.pipeline = new RowPipeline(scan.filters(), scan.outputs(), scan.table().types());
+    this.sizer = new PieceSizer(scan.table(), workspace.batchSize());
+  }
+
+  @Override
+  public @Nullable Rows next() {
+    while (true) {
+      closeSpan();
+      workspace.checkCancelled();
+      if (nextRow == endRow && !openRowGroup()) {
+        return null;
+      }
+      RowGroupReader open = Objects.requireNonNull(reader);
+      int count = (int) Math.min(endRow - nextRow, sizer.rows(bytesPerRow, 0));
+      nextRow += count;
+      if (pages.mayPass(nextRow - count, count)) {
+        RowSpan piece = new RowSpan(() -> open, nextRow - count, count, layouts, pool);
+        span = piece;
+        Selection rows = pipeline.filter(piece, passing);
+        counters.rows += rows.count();
+        if (rows.count() > 0) {
+          return Rows.of(
+              (column, wanted, out) -> pipeline.project(column, piece, wanted, out), rows);
+        }
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    closeSpan();
+    rowGroups.clear();
+    nextRow = endRow;
+    try (OpenFile closingFile = file;
+        RowGroupReader closingReader = reader) {
+      file = null;
+      reader = null;
+    }
+  }
+
+  private boolean openRowGroup() {
+    while (rowGroups.isEmpty()) {
+      close();
+      if (!splits.hasNext()) {
+        return false;
+      }
+      openFile(splits.next());
+    }
+    if (reader != null) {
+      reader.close();
+    }
+    OpenFile open = Objects.requireNonNull(file);
+    int rowGroup = rowGroups.remove();
+    reader = new RowGroupReader(open, rowGroup, workspace);
+    pages = PageFilter.of(open, rowGroup, scan.pushed());
+    nextRow = 0;
+    endRow = open.rowCount(rowGroup);
+    return true;
+  }
+
+  private void openFile(Split split) {
+    OpenFile open = OpenFile.open(scan.table(), split.listed(), counters.read());
+    file = open;
+    List<BlockMetaData> all = open.footer().rowGroups();
+    IntStream.range(0, all.size())
+        .filter(index -> split.holds(all.get(index)))
+        .forEach(rowGroups::add);
+    bytesPerRow =
+        scan.table().storedBytes(open.footer())
+            / Math.max(1, all.stream().mapToLong(BlockMetaData::getRowCount).sum());
+  }
+
+  private void closeSpan() {
+    if (span != null) {
+      sizer.observe(span);
+      span.close();
+      span = null;
+    }
+  }
+}

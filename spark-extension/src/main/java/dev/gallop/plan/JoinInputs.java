@@ -1,0 +1,120 @@
+package dev.gallop.plan;
+
+import dev.gallop.datasource.sql.Scala;
+import dev.gallop.datasource.sql.SparkOutput;
+import dev.gallop.exec.GallopExchangeExec;
+import dev.gallop.exec.GallopExec;
+import dev.gallop.exec.GallopJoinExec;
+import dev.gallop.exec.GallopRoutedExchangeExec;
+import dev.gallop.exec.GallopSortExec;
+import dev.gallop.exec.InputOrder;
+import dev.gallop.exec.Inputs;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+
+/** Gives Gallop's joins columnar exchanges, Gallop's reader and the sorts that they need. */
+final class JoinInputs {
+  /** The canonical forms of the exchanges that were replaced. */
+  private final Set<SparkPlan> replaced = new HashSet<>();
+
+  /** Returns any other node as it is. Doing this twice changes nothing. */
+  SparkPlan complete(SparkPlan plan) {
+    if (!(plan instanceof GallopJoinExec join)) {
+      return plan;
+    }
+    List<SparkPlan> children = new ArrayList<>();
+    for (SparkPlan child : Scala.<SparkPlan>list(join.children())) {
+      InputOrder order = join.orderOf(children.size());
+      SparkPlan input = columnar(child);
+      children.add(
+          order == null || hasOrder(input, order) ? input : GallopSortExec.of(order, input));
+    }
+    return join.withNewChildren(Scala.seq(children));
+  }
+
+  /** Replaces the exchanges that equal one that was replaced, so that Spark still reuses them. */
+  SparkPlan replaceTwins(SparkPlan plan) {
+    if (replaced.isEmpty()) {
+      return plan;
+    }
+    return plan instanceof ShuffleExchangeExec && replaced.contains(plan.canonicalized())
+        ? columnar(plan)
+        : plan.mapChildren(this::replaceTwins);
+  }
+
+  private SparkPlan columnar(SparkPlan plan) {
+    if (plan instanceof ShuffleExchangeExec exchange
+        && exchange.outputPartitioning() instanceof HashPartitioning
+        && exchange.shuffleOrigin() == ENSURE_REQUIREMENTS$.MODULE$) {
+      replaced.add(plan.canonicalized());
+      SparkPlan own =
+          new GallopExchangeExec(
+              exchange.outputPartitioning(),
+              Scala.option(null),
+              exchange.shuffleOrigin(),
+              withOwnReader(exchange.child()));
+      own.copyTagsFrom(plan);
+      return own;
+    }
+    boolean passesOn =
+        plan instanceof GallopExchangeExec
+            || plan instanceof GallopRoutedExchangeExec
+            || plan instanceof GallopSortExec;
+    return passesOn ? plan.mapChildren(this::columnar) : withOwnReader(plan);
+  }
+
+  /** A table's {@code SORTED BY} is never believed. */
+  private static boolean hasOrder(SparkPlan input, InputOrder order) {
+    return order.isReportedBy(input) && !ordersByClaim(input);
+  }
+
+  private static boolean ordersByClaim(SparkPlan plan) {
+    if (plan instanceof GallopExec || plan instanceof SortExec || plan.outputOrdering().isEmpty()) {
+      return false;
+    }
+    return plan instanceof FileSourceScanExec
+        || Scala.<SparkPlan>list(plan.children()).stream().anyMatch(JoinInputs::ordersByClaim);
+  }
+
+  /**
+   * Spark's scan stays where its buckets matter, or where Gallop would only call Spark's reader.
+   */
+  private static SparkPlan withOwnReader(SparkPlan plan) {
+    SparkPlan filtered = plan instanceof ProjectExec project ? project.child() : plan;
+    SparkPlan leaf = filtered instanceof FilterExec filter ? filter.child() : filtered;
+    if (!(leaf instanceof FileSourceScanExec scan)
+        || scan.bucketedScan()
+        || !plan.deterministic()
+        || !SparkOutput.areFlat(Inputs.types(scan))) {
+      return plan;
+    }
+    List<Expression> filters = Scala.list(scan.partitionFilters());
+    if (filtered instanceof FilterExec filter) {
+      filters.addAll(Scala.list(filter.splitConjunctivePredicates(filter.condition())));
+    }
+    try {
+      List<NamedExpression> projections =
+          plan instanceof ProjectExec project
+              ? Scala.list(project.projectList())
+              : Scala.list(plan.output());
+      Relation relation = Relation.of(scan.relation(), Scala.list(scan.output()), "");
+      SparkPlan own = ScanInput.of(relation, projections, filters, "", plan.conf()).toExec(null);
+      own.copyTagsFrom(plan);
+      return own;
+    } catch (CannotTake e) {
+      return plan;
+    }
+  }
+}
