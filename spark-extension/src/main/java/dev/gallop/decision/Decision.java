@@ -19,7 +19,7 @@ public record Decision(long id, String join, String condition, Outcome outcome)
     List<Side> sides();
   }
 
-  /** How a side's rows reach the task that joins them. */
+  /** How a side's rows reach the task that joins them. Event logs store these names. */
   public enum Placement {
     /** They are read where they lie, and are in order already. */
     IN_PLACE,
@@ -85,6 +85,13 @@ public record Decision(long id, String join, String condition, Outcome outcome)
 
   @Override
   public String toString() {
-    return "Join " + id + " (" + join + "): " + outcome;
+    StringBuilder text = new StringBuilder("Join " + id + " (" + join + "): " + outcome);
+    for (Advice advice : Advice.onSides(outcome)) {
+      text.append("\n  ").append(advice.text());
+      if (advice.statement() != null) {
+        text.append("\n    ").append(advice.statement());
+      }
+    }
+    return text.toString();
   }
 }

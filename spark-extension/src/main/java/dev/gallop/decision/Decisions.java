@@ -36,13 +36,25 @@ public final class Decisions {
       if (node instanceof Decided join) {
         found.put(join.decision().id(), join.decision());
       }
-      LogicalPlan logical = Scala.orNull(node.logicalLink());
-      Decision decision = logical == null ? null : of(logical);
+      Decision decision = linkedTo(node);
       if (decision != null) {
         found.putIfAbsent(decision.id(), decision);
       }
     }
     return List.copyOf(found.values());
+  }
+
+  /** The decision on the join that a node runs, Gallop's or Spark's. Null for any other node. */
+  public static @Nullable Decision ofJoin(SparkPlan node) {
+    if (node instanceof Decided join) {
+      return join.decision();
+    }
+    return node.children().size() == 2 ? linkedTo(node) : null;
+  }
+
+  private static @Nullable Decision linkedTo(SparkPlan node) {
+    LogicalPlan logical = Scala.orNull(node.logicalLink());
+    return logical == null ? null : of(logical);
   }
 
   /** All nodes of a plan as it stands now, through adaptive stages and subqueries. */

@@ -5,8 +5,10 @@ import dev.gallop.datasource.sql.Scala;
 import dev.gallop.decision.Decision;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BinaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.PrettyAttribute;
@@ -16,8 +18,10 @@ import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 import org.apache.spark.sql.execution.datasources.v2.FileScan;
+import org.apache.spark.sql.execution.datasources.v2.parquet.ParquetScan;
 import org.jspecify.annotations.Nullable;
 
 /** Describes the sides of a join for its decision. */
@@ -45,7 +49,8 @@ public final class Sides {
     var parts = PhysicalOperation.unapply(plan).get();
     Decision.Table table = tableOf(parts._3());
     List<String> columns = new ArrayList<>();
-    for (Expression key : table == null ? List.<Expression>of() : wantedOrder) {
+    boolean canBeCopied = table != null && (!table.name().isEmpty() || isParquet(parts._3()));
+    for (Expression key : canBeCopied ? wantedOrder : List.<Expression>of()) {
       Expression stored = Expressions.substitute(key, Scala.<NamedExpression>list(parts._1()));
       if (stored.references().size() == 1) {
         columns.add(Scala.find(stored, Attribute.class).get(0).name());
@@ -54,15 +59,29 @@ public final class Sides {
     return new Decision.Side(name, table, placement, order, columns.stream().distinct().toList());
   }
 
-  /** An expression as the user might have written it. */
+  /**
+   * An expression as the user might have written it. A column is qualified if it has a namesake.
+   */
   public static String sql(Expression expression) {
-    return Scala.rewrite(
-            expression,
-            part ->
-                part instanceof Attribute column
-                    ? new PrettyAttribute(column.name(), column.dataType())
-                    : null)
-        .sql();
+    List<Attribute> columns = Scala.list(expression.references().toSeq());
+    String sql =
+        Scala.rewrite(
+                expression,
+                part ->
+                    part instanceof Attribute column
+                        ? new PrettyAttribute(nameAmong(columns, column), column.dataType())
+                        : null)
+            .sql();
+    boolean isBracketed =
+        expression instanceof BinaryOperator && sql.startsWith("(") && sql.endsWith(")");
+    return isBracketed ? sql.substring(1, sql.length() - 1) : sql;
+  }
+
+  private static String nameAmong(List<Attribute> columns, Attribute column) {
+    long namesakes = columns.stream().filter(other -> other.name().equals(column.name())).count();
+    return namesakes > 1 && column.qualifier().nonEmpty()
+        ? column.qualifier().last() + "." + column.name()
+        : column.name();
   }
 
   /** A plan as it was before adaptive execution ran parts of it. */
@@ -80,7 +99,10 @@ public final class Sides {
     if (!table.name().isEmpty()) {
       return String.join(".", table.name());
     }
-    return table.paths().stream().findFirst().orElse("no files")
+    return table.paths().stream()
+            .map(path -> new Path(path).getName())
+            .findFirst()
+            .orElse("no files")
         + (table.paths().size() > 1 ? ", ..." : "");
   }
 
@@ -95,6 +117,14 @@ public final class Sides {
       return table(List.of(), scan.fileIndex());
     }
     return null;
+  }
+
+  /** Other formats need options that a statement on their path cannot give. */
+  private static boolean isParquet(LogicalPlan leaf) {
+    return leaf instanceof LogicalRelation v1
+        ? v1.relation() instanceof HadoopFsRelation files
+            && files.fileFormat().getClass() == ParquetFileFormat.class
+        : leaf instanceof DataSourceV2ScanRelation v2 && v2.scan() instanceof ParquetScan;
   }
 
   private static Decision.Table table(List<String> name, FileIndex files) {
