@@ -1,0 +1,94 @@
+package dev.gallop.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.ExplainMode;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** {@code gallop_joins()} with the UI disabled, and the statements that it advises. */
+final class AdviceTest extends SparkTest {
+  private static final String SHUFFLED_ROWS =
+      "SELECT id * 7919 % 20000 `order`, int(id % 2) day FROM range(0, 20000, 1, 1)";
+
+  @BeforeEach
+  void makeOrderedTable() {
+    spark.conf().set("spark.sql.autoBroadcastJoinThreshold", -1);
+    spark.conf().set("parquet.page.row.count.limit", 200);
+    table("l", "SELECT id k, int(id % 2) day FROM range(0, 20000, 1, 1)");
+    spark.sql("CREATE DATABASE advice");
+    spark.sql("USE advice");
+  }
+
+  @AfterEach
+  void dropCopies() {
+    spark.sql("DROP DATABASE advice CASCADE");
+  }
+
+  @Test
+  void aCopyOfAPathJoinsInPlace() {
+    Path path = TestSpark.newDirectory().resolve("it's `odd` [1]");
+    spark.sql(SHUFFLED_ROWS).write().parquet(path.toString());
+    spark
+        .read()
+        .parquet(path.toString().replace("[", "\\[").replace("]", "\\]"))
+        .createOrReplaceTempView("r");
+    followAdvice("SELECT count(*) FROM l JOIN %s ON k = `order`", "r", "it_s_odd_1__ordered");
+  }
+
+  @Test
+  void aCopyOfAPartitionedTableKeepsItsSort() {
+    spark.sql(SHUFFLED_ROWS).write().partitionBy("day").saveAsTable("r");
+    String statement =
+        followAdvice("SELECT count(*) FROM l JOIN %s ON k = `order`", "r", "r_ordered");
+    assertThat(statement).contains("PARTITIONED BY (`day`)").endsWith("ORDER BY `day`, `order`");
+  }
+
+  @Test
+  void listsOnlyTheSessionsOwnJoins() {
+    spark.newSession().sql("SELECT * FROM range(5) a JOIN range(7) b USING (id)").collect();
+    assertThat(joins("*")).isEmpty();
+
+    Dataset<Row> query = spark.sql("SELECT a.k FROM l a JOIN l b ON a.k = b.k ORDER BY a.day");
+    query.collect();
+    spark.conf().set("spark.gallop.mode", "off");
+    spark.sql("SELECT * FROM l a JOIN l b ON a.k = b.k").collect();
+    assertThat(joins("status, operator, rowsOut, leftSide.placement, leftSide.rows").toString())
+        .isEqualTo("[[COMPLETED,GallopMergeJoin,20000,IN_PLACE,20000]]");
+    assertThatThrownBy(() -> spark.sql("SELECT * FROM gallop_joins(1)"))
+        .hasStackTraceContaining("takes no arguments");
+  }
+
+  @Test
+  void aCachedJoinCountsOnlyWhereItRan() {
+    Dataset<Row> cached = spark.sql("SELECT a.k FROM l a JOIN l b ON a.k = b.k").cache();
+    assertThat(cached.count()).isEqualTo(cached.count());
+    cached.unpersist();
+    assertThat(joins("operator, rowsOut").toString()).isEqualTo("[[GallopMergeJoin,20000]]");
+  }
+
+  /** Returns the statement that made the copy. */
+  private String followAdvice(String query, String table, String copy) {
+    Dataset<Row> before = spark.sql(query.formatted(table));
+    List<Row> rows = before.collectAsList();
+    String statement = joins("filter(advice.statement, s -> s IS NOT NULL)[0]").get(0).getString(0);
+    assertThat(before.queryExecution().explainString(ExplainMode.fromString("simple")))
+        .contains(statement);
+
+    spark.sql(statement);
+    assertThat(spark.sql(query.formatted(copy)).collectAsList()).isEqualTo(rows);
+    assertThat(joins("operator, rightSide.placement, size(advice)").get(1).toString())
+        .isEqualTo("[GallopMergeJoin,IN_PLACE,0]");
+    return statement;
+  }
+
+  private List<Row> joins(String columns) {
+    return spark.sql("SELECT " + columns + " FROM gallop_joins()").collectAsList();
+  }
+}
