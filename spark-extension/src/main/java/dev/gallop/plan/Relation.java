@@ -2,6 +2,7 @@ package dev.gallop.plan;
 
 import dev.gallop.datasource.file.ParquetTable;
 import dev.gallop.datasource.sql.Scala;
+import dev.gallop.datasource.table.TableScan;
 import java.util.List;
 import java.util.Map;
 import org.apache.parquet.crypto.DecryptionPropertiesFactory;
@@ -35,7 +36,8 @@ public record Relation(
       return of(files, columns, side);
     }
     if (leaf instanceof DataSourceV2ScanRelation v2
-        && v2.scan() instanceof ParquetScan scan
+        && (v2.scan() instanceof TableScan own ? own.parquet() : v2.scan())
+            instanceof ParquetScan scan
         && scan.getClass() == ParquetScan.class
         && scan.pushedAggregate().isEmpty()) {
       Map<String, String> options = scan.options().asCaseSensitiveMap();

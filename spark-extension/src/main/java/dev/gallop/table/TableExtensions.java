@@ -6,5 +6,10 @@ import org.apache.spark.sql.SparkSessionExtensions;
 public final class TableExtensions {
   private TableExtensions() {}
 
-  public static void install(SparkSessionExtensions extensions) {}
+  public static void install(SparkSessionExtensions extensions) {
+    extensions.injectResolutionRule(TableResolution::new);
+    extensions.injectPostHocResolutionRule(session -> new LegacySaveAsTable());
+    extensions.injectPlanNormalizationRule(session -> new GuardedRelation.Removal());
+    extensions.injectPlannerStrategy(DefinitionStrategy::new);
+  }
 }

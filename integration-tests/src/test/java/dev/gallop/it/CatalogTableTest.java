@@ -1,0 +1,185 @@
+package dev.gallop.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.connector.catalog.DelegatingCatalogExtension;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** {@code USING gallop} and {@code saveAsTable}. */
+final class CatalogTableTest extends TableTest {
+  /** Under any custom session catalog, Spark looks up no V2 source, as Spark 3.5 never does. */
+  public static final class OtherCatalog extends DelegatingCatalogExtension {}
+
+  @AfterEach
+  void drop() {
+    spark.sql("DROP TABLE IF EXISTS g");
+    spark.sql("DROP TABLE IF EXISTS h");
+  }
+
+  private Path location(String table) {
+    return Path.of(spark.sessionState().catalog().defaultTablePath(new TableIdentifier(table)));
+  }
+
+  private void assertTable(String query) {
+    assertThat(rows("SELECT * FROM g")).isEqualTo(rows(query));
+  }
+
+  private void useOtherCatalog(boolean other) {
+    if (other) {
+      spark.conf().set("spark.sql.catalog.spark_catalog", OtherCatalog.class.getName());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void insertsAndOverwrites(boolean otherCatalog) {
+    useOtherCatalog(otherCatalog);
+    spark.sql(
+        "CREATE TABLE g (p INT, k BIGINT) USING gallop PARTITIONED BY (p) OPTIONS (sortby 'K')");
+    assertThat(spark.table("g").columns()).containsExactly("k", "p");
+    assertTable(keys(0, 0));
+    spark.sql("INSERT INTO g " + keys(0, 30));
+    spark.sql(keys(30, 60)).write().insertInto("g");
+    writer(keys(60, 90)).partitionBy("p").mode("append").saveAsTable("g");
+    assertTable(keys(0, 90));
+    assertSorted(location("g"), "k");
+
+    spark.sql("INSERT OVERWRITE g PARTITION (p = 1) SELECT 5 WHERE false");
+    assertTable("SELECT * FROM (" + keys(0, 90) + ") WHERE p <> 1");
+    assertThat(location("g").resolve("p=1")).doesNotExist();
+    oracle.with(
+        Map.of("spark.sql.sources.partitionOverwriteMode", "dynamic"),
+        () -> spark.sql("INSERT OVERWRITE g SELECT max(k), 2 FROM g"));
+    assertTable("SELECT * FROM (" + keys(0, 90) + ") WHERE p = 0 UNION ALL SELECT 89, 2");
+    spark.sql("INSERT OVERWRITE g SELECT k, NULL FROM g WHERE p = 2");
+    spark.sql("INSERT OVERWRITE g PARTITION (p = NULL) VALUES 3");
+    assertTable("SELECT 3, NULL");
+    spark.sql("TRUNCATE TABLE g");
+    assertTable(keys(0, 0));
+    spark.sql("DROP TABLE g");
+    assertThat(location("g")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void createsAndReplacesFromAQuery(boolean otherCatalog) {
+    useOtherCatalog(otherCatalog);
+    spark.sql(
+        "CREATE TABLE g USING gallop PARTITIONED BY (p) TBLPROPERTIES (sortBy = 'k') AS SELECT p, k FROM ("
+            + keys(0, 40)
+            + ")");
+    assertTable(keys(0, 40));
+    assertSorted(location("g"), "k");
+    assertThatThrownBy(
+            () -> spark.sql("REPLACE TABLE g USING gallop AS SELECT 1 / (k - 7) x FROM g"))
+        .hasStackTraceContaining("DIVIDE_BY_ZERO");
+    assertTable(keys(0, 40));
+
+    writer(keys(0, 20))
+        .option("sortBy", "k DESC")
+        .partitionBy("p")
+        .mode("overwrite")
+        .saveAsTable("g");
+    assertTable(keys(0, 20));
+    assertSorted(location("g").resolve("p=1"), "k DESC");
+    assertThat(contents(location("g").getParent())).noneMatch(name -> name.contains("staging"));
+  }
+
+  @Test
+  void savingATableOverItselfLosesNothing() {
+    writer(keys(0, 40)).saveAsTable("g");
+    assertThatThrownBy(
+            () -> spark.table("g").write().format("parquet").mode("overwrite").saveAsTable("g"))
+        .hasMessageContaining("also being read from");
+    writer("SELECT * FROM g WHERE k < 20")
+        .option("sortBy", "k DESC")
+        .mode("overwrite")
+        .saveAsTable("g");
+    assertThat(rows("SHOW TBLPROPERTIES g")).contains("(sortBy,k DESC)");
+    assertThat(
+            rows("SELECT * FROM g a WHERE k <= (SELECT max(k) FROM g) AND k IN (SELECT k FROM g)"))
+        .isEqualTo(rows(keys(0, 20)));
+  }
+
+  @Test
+  void replacesATableOfAnotherFormat() {
+    spark.range(3).write().saveAsTable("g");
+    writer(keys(0, 20)).option("sortBy", "k").partitionBy("p").mode("overwrite").saveAsTable("g");
+    spark.sql("INSERT INTO g " + keys(20, 30));
+    assertTable(keys(0, 30));
+    assertSorted(location("g").resolve("p=1"), "k");
+  }
+
+  @Test
+  void anExternalTableTakesItsOrderFromItsFiles() {
+    writer(keys(0, 30)).option("sortBy", "k").partitionBy("p").save(path);
+    String location = " USING gallop LOCATION '" + path + "'";
+    assertThatThrownBy(() -> spark.sql("CREATE TABLE g" + location + " AS SELECT 1 k"))
+        .hasMessageContaining("is not empty");
+    spark.sql("CREATE TABLE g" + location);
+    spark.sql("INSERT INTO g " + keys(30, 60));
+    assertSorted(directory, "k");
+    spark.sql("CREATE TABLE h LIKE g");
+    spark.sql("INSERT INTO h SELECT * FROM g");
+    assertThat(rows("SELECT * FROM h")).isEqualTo(rows(keys(0, 60)));
+    spark.sql("DROP TABLE g");
+    assertHolds(keys(0, 60));
+  }
+
+  @Test
+  void aBadDefinitionCreatesNothing() {
+    for (String rest :
+        List.of(
+            "(k INT) USING gallop OPTIONS (sortBy 'j')",
+            "USING gallop OPTIONS (sortBy 'j') AS SELECT 1 k")) {
+      assertThatThrownBy(() -> spark.sql("CREATE TABLE g " + rest))
+          .hasMessageContaining("sortBy names the column j");
+    }
+    assertThatThrownBy(
+            () -> spark.sql("CREATE TABLE g (k INT) USING gallop CLUSTERED BY (k) INTO 2 BUCKETS"))
+        .hasMessageContaining("needs no buckets");
+    assertThat(spark.catalog().tableExists("g")).isFalse();
+  }
+
+  @Test
+  void alteringKeepsTheFilesReadable() {
+    writer(keys(0, 9)).option("sortBy", "k").partitionBy("p").saveAsTable("g");
+    assertThatThrownBy(
+            () -> writer(keys(0, 9)).option("sortBy", "p").mode("append").saveAsTable("g"))
+        .hasMessageContaining("is sorted by 'k'");
+    for (String change : List.of("RENAME COLUMN k TO j", "DROP COLUMN k")) {
+      assertThatThrownBy(() -> spark.sql("ALTER TABLE g " + change))
+          .hasMessageContaining("cannot be renamed, dropped or retyped");
+    }
+    assertThatThrownBy(() -> spark.sql("ALTER TABLE g SET TBLPROPERTIES (sortBy = 'v')"))
+        .hasMessageContaining("sortBy names the column v");
+    spark.sql("ALTER TABLE g ADD COLUMN v INT");
+    spark.sql("ALTER TABLE g SET TBLPROPERTIES (sortBy = 'v')");
+    spark.sql("INSERT INTO g (k, v, p) VALUES (1, 2, 5), (2, 1, 5)");
+    assertSorted(location("g").resolve("p=5"), "v");
+    spark.sql("ALTER TABLE g RENAME TO h");
+    assertThat(rows("SELECT v, count(*) FROM h GROUP BY v"))
+        .containsExactly("(1,1)", "(2,1)", "(null,9)");
+  }
+
+  @Test
+  void aCachedTableIsFoundAndRefreshed() {
+    writer(keys(0, 9)).saveAsTable("g");
+    spark.sql("CACHE TABLE g");
+    spark.sql("INSERT INTO g " + keys(9, 11));
+    assertThat(spark.table("g").count()).isEqualTo(11);
+    writer(keys(11, 12)).mode("append").save(location("g").toString());
+    spark.catalog().refreshTable("g");
+    Oracle.Result result = oracle.run("SELECT count(*) FROM g", "auto");
+    assertThat(result.rows()).containsExactly("(12)");
+    assertThat(result.plan().toString()).contains("InMemoryRelation");
+  }
+}

@@ -1,0 +1,33 @@
+package dev.gallop.table;
+
+import dev.gallop.datasource.sql.Scala;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.jspecify.annotations.Nullable;
+
+/** Asks Spark's own catalog about a table, by its V2 name. */
+final class SessionTables {
+  private SessionTables() {}
+
+  static @Nullable CatalogTable find(SparkSession session, Identifier name) {
+    try {
+      return session.sessionState().catalog().getTableMetadata(v1(name));
+    } catch (AnalysisException noSuchTable) {
+      return null;
+    }
+  }
+
+  /** Where a managed table of that name would be. */
+  static Path defaultPath(SparkSession session, Identifier name) {
+    return new Path(session.sessionState().catalog().defaultTablePath(v1(name)));
+  }
+
+  private static TableIdentifier v1(Identifier name) {
+    return new TableIdentifier(
+        name.name(), Scala.option(name.namespace().length == 0 ? null : name.namespace()[0]));
+  }
+}

@@ -1,0 +1,121 @@
+package dev.gallop.table;
+
+import dev.gallop.datasource.table.DeclaredTable;
+import dev.gallop.datasource.table.GallopSource;
+import dev.gallop.datasource.write.SortBy;
+import dev.gallop.datasource.write.TableLayout;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.catalog.CatalogPlugin;
+import org.apache.spark.sql.connector.catalog.CatalogV2Util;
+import org.apache.spark.sql.connector.catalog.Column;
+import org.apache.spark.sql.connector.catalog.DelegatingCatalogExtension;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.StagedTable;
+import org.apache.spark.sql.connector.catalog.StagingTableCatalog;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/**
+ * The session catalog, as one statement that creates a gallop table sees it. Spark's own would drop
+ * a table before it ran the query that replaces it, and would forget a writer's {@code sortBy}.
+ */
+@SuppressWarnings("deprecation") // Spark 3.5 requires the forms that take a StructType.
+final class TableCreator extends DelegatingCatalogExtension implements StagingTableCatalog {
+  private final SparkSession session;
+  private final CaseInsensitiveStringMap writeOptions;
+
+  TableCreator(SparkSession session, CatalogPlugin catalog, CaseInsensitiveStringMap writeOptions) {
+    this.session = session;
+    this.writeOptions = writeOptions;
+    setDelegateCatalog(catalog);
+  }
+
+  @Override
+  public Table createTable(
+      Identifier name, Column[] columns, Transform[] partitioning, Map<String, String> properties) {
+    return register(
+        define(name, CatalogV2Util.v2ColumnsToStructType(columns), partitioning, properties));
+  }
+
+  @Override
+  public StagedTable stageCreate(
+      Identifier name,
+      StructType schema,
+      Transform[] partitioning,
+      Map<String, String> properties) {
+    NewTable table = define(name, schema, partitioning, properties);
+    return new StagedCreation(session, table, () -> register(table)).inEmptyDirectory();
+  }
+
+  @Override
+  public StagedTable stageReplace(
+      Identifier name,
+      StructType schema,
+      Transform[] partitioning,
+      Map<String, String> properties) {
+    return stageCreateOrReplace(name, schema, partitioning, properties);
+  }
+
+  @Override
+  public StagedTable stageCreateOrReplace(
+      Identifier name,
+      StructType schema,
+      Transform[] partitioning,
+      Map<String, String> properties) {
+    NewTable table = define(name, schema, partitioning, properties);
+    Runnable replace =
+        () -> {
+          dropTable(name);
+          register(table);
+        };
+    return new StagedCreation(session, table, replace);
+  }
+
+  private NewTable define(
+      Identifier name, StructType schema, Transform[] partitioning, Map<String, String> given) {
+    Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    properties.putAll(given);
+    if (schema.isEmpty() && properties.containsKey(TableCatalog.PROP_LOCATION)) {
+      GallopSource source = new GallopSource();
+      Map<String, String> options = new HashMap<>(given);
+      options.put("path", properties.get(TableCatalog.PROP_LOCATION));
+      schema = source.inferSchema(new CaseInsensitiveStringMap(options));
+      partitioning = source.inferPartitioning(new CaseInsensitiveStringMap(options));
+    }
+    String sortBy = properties.getOrDefault(SortBy.OPTION, writeOptions.get(SortBy.OPTION));
+    TableLayout layout =
+        TableLayout.of(schema, TableLayout.partitionColumns(partitioning), SortBy.parse(sortBy));
+    if (sortBy != null) {
+      properties.remove(SortBy.OPTION);
+      properties.put(SortBy.OPTION, layout.sortBy().toString());
+    }
+    properties.putIfAbsent(TableCatalog.PROP_PROVIDER, GallopSource.NAME);
+    return new NewTable(name, layout, new HashMap<>(properties));
+  }
+
+  /** Spark's catalog expects the partition columns to come last, as in its own file tables. */
+  private Table register(NewTable table) {
+    TableLayout layout = table.layout();
+    try {
+      return super.createTable(
+          table.name(),
+          CatalogV2Util.structTypeToV2Columns(
+              new StructType(
+                  ArrayUtils.addAll(
+                      layout.dataSchema().fields(), layout.partitionSchema().fields()))),
+          DeclaredTable.identities(layout.partitionBy()),
+          table.properties());
+    } catch (AnalysisException e) {
+      return ExceptionUtils.rethrow(e);
+    }
+  }
+}
