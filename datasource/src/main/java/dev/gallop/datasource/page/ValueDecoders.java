@@ -43,12 +43,12 @@ final class ValueDecoders {
       return new PlainDecoder(joinStreams(bytes, PlainDecoder.width(type)), type);
     } else if (encoding == Encoding.DELTA_BINARY_PACKED
         && (name == PrimitiveTypeName.INT32 || name == PrimitiveTypeName.INT64)) {
-      return DeltaDecoder.integers(bytes, maxCount, wholePage);
+      return new DeltaIntegerDecoder(bytes, maxCount);
     } else if (encoding == Encoding.DELTA_LENGTH_BYTE_ARRAY
         && wholePage instanceof BytesVector out) {
-      return DeltaDecoder.byteArrays(bytes, maxCount, out);
+      return DeltaBytesDecoder.byteArrays(bytes, maxCount, out);
     } else if (encoding == Encoding.DELTA_BYTE_ARRAY && wholePage instanceof BytesVector out) {
-      return DeltaDecoder.prefixedByteArrays(bytes, maxCount, out);
+      return DeltaBytesDecoder.prefixedByteArrays(bytes, maxCount, out);
     }
     throw new MalformedPageException("a page of " + name + " has the encoding " + encoding);
   }
