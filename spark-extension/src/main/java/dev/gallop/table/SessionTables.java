@@ -9,13 +9,17 @@ import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.jspecify.annotations.Nullable;
 
-/** Asks Spark's own catalog about a table, by its V2 name. */
+/** Asks Spark's own catalog about a table. */
 final class SessionTables {
   private SessionTables() {}
 
   static @Nullable CatalogTable find(SparkSession session, Identifier name) {
+    return find(session, v1(name));
+  }
+
+  static @Nullable CatalogTable find(SparkSession session, TableIdentifier name) {
     try {
-      return session.sessionState().catalog().getTableMetadata(v1(name));
+      return session.sessionState().catalog().getTableMetadata(name);
     } catch (AnalysisException noSuchTable) {
       return null;
     }

@@ -9,11 +9,14 @@ import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.execution.command.TruncateTableCommand;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
@@ -36,6 +39,9 @@ final class TableResolution extends Rule<LogicalPlan> {
   }
 
   private @Nullable LogicalPlan resolve(LogicalPlan node) {
+    if (node instanceof TruncateTableCommand truncate) {
+      return truncation(truncate);
+    }
     LogicalPlan target = targetOf(node);
     DataSourceV2Relation declared = declared(target != null ? target : node);
     if (declared == null || declared == target) {
@@ -44,6 +50,19 @@ final class TableResolution extends Rule<LogicalPlan> {
     return target != null
         ? Nodes.replacing(node, target, declared)
         : GuardedRelation.guard(session, declared);
+  }
+
+  /** The V1 command empties only the partitions that the catalog lists, and it lists none. */
+  private @Nullable LogicalPlan truncation(TruncateTableCommand command) {
+    CatalogTable table = SessionTables.find(session, command.tableName());
+    if (table == null || !table.provider().exists(GallopSource::isNamed)) {
+      return null;
+    }
+    if (command.partitionSpec().isDefined()) {
+      throw new IllegalArgumentException(
+          "The partitions of a gallop table are emptied by INSERT OVERWRITE, not by TRUNCATE");
+    }
+    return new DeleteFromTable(relationOf(table), Literal.TrueLiteral());
   }
 
   /** The table that a command writes to, which is not one of its children. */

@@ -6,6 +6,7 @@ import dev.gallop.datasource.sql.Scala;
 import dev.gallop.datasource.sql.ValueType;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -30,10 +31,12 @@ public record ParquetTable(
   /** The files of the directories that pass the filters, in the order of their paths. */
   public List<ListedFile> list(List<Expression> partitionFilters) {
     List<ListedFile> files = new ArrayList<>();
+    List<DataType> types =
+        Arrays.stream(partitionSchema.fields()).map(StructField::dataType).toList();
     for (PartitionDirectory directory :
         Scala.<PartitionDirectory>list(
             index.listFiles(Scala.seq(partitionFilters), Scala.seq(List.of())))) {
-      List<Vector> values = toVectors(directory.values());
+      List<Vector> values = toVectors(directory.values(), types);
       for (FileStatusWithMetadata status : Scala.<FileStatusWithMetadata>list(directory.files())) {
         // Spark makes no split of an empty file, and so never notices that it is not Parquet.
         if (status.getLen() > 0) {
@@ -47,10 +50,10 @@ public record ParquetTable(
     return files;
   }
 
-  private List<Vector> toVectors(InternalRow row) {
+  /** A directory's values, each as a vector of one row. */
+  public static List<Vector> toVectors(InternalRow row, List<DataType> types) {
     List<Vector> vectors = new ArrayList<>();
-    for (StructField field : partitionSchema().fields()) {
-      DataType type = field.dataType();
+    for (DataType type : types) {
       Vector vector = ValueType.of(type).layout().newVector();
       new FieldWriter(vectors.size(), type).write(row, vector);
       vectors.add(vector);

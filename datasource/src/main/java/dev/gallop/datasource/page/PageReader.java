@@ -6,8 +6,10 @@ import dev.gallop.core.vector.LongVector;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageLocation;
@@ -15,6 +17,7 @@ import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /**
  * Finds, verifies and decompresses the pages of a flat column chunk, in any order. Without an
@@ -23,6 +26,9 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 final class PageReader {
   /** A page may be this large whatever the footer says of its chunk. */
   private static final int ORDINARY_PAGE_BYTES = 64 << 20;
+
+  /** A literal byte and a short copy take four bytes for a value of eight. */
+  private static final double MAX_CLOSE_LONGS_RATIO = 0.55;
 
   /** A page's header and uncompressed bytes, which are valid until the next page is read. */
   record Page(PageHeader header, PageBytes bytes, long firstRow, int rows) {
@@ -94,8 +100,7 @@ final class PageReader {
     while (row >= firstRows.get(firstRows.size() - 1)) {
       page = walk();
     }
-    int found = Arrays.binarySearch(firstRows.values(), 0, firstRows.size(), row);
-    int index = found >= 0 ? found : -found - 2;
+    int index = firstRows.floor(row);
     if (page == null) {
       if (indexed) {
         // One request then brings both the header and the body.
@@ -182,7 +187,19 @@ final class PageReader {
       System.arraycopy(stored.array, stored.take(levels), uncompressed, 0, levels);
       codec = second.is_compressed ? codec : CompressionCodecName.UNCOMPRESSED;
     }
-    Codecs.decompress(codec, stored, uncompressed, levels, size - levels);
+    if (codec == CompressionCodecName.SNAPPY && holdsCloseLongs(header)) {
+      WordSnappy.decompress(stored, uncompressed, levels, size);
+    } else {
+      Codecs.decompress(codec, stored, uncompressed, levels, size - levels);
+    }
     return new PageBytes(uncompressed, 0, size);
+  }
+
+  /** Plain longs shrink this much only if most differ from a neighbour in one byte, or none. */
+  private boolean holdsCloseLongs(PageHeader header) {
+    return chunk.getPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.INT64
+        && header.type == PageType.DATA_PAGE
+        && header.data_page_header.encoding == Encoding.PLAIN
+        && header.compressed_page_size < MAX_CLOSE_LONGS_RATIO * header.uncompressed_page_size;
   }
 }

@@ -15,8 +15,9 @@ final class WordSnappy {
 
   private WordSnappy() {}
 
-  /** Decodes the elements that follow a stream's length, into exactly {@code at..end}. */
+  /** Does what {@link Codecs#decompress} does, into exactly {@code at..end}. */
   static void decompress(PageBytes in, byte[] out, int at, int end) {
+    Codecs.checkSize(in.readVarint(), end - at);
     int position = at;
     while (in.remaining() > 0) {
       position = decodeWords(in, out, at, position, end);
@@ -24,9 +25,7 @@ final class WordSnappy {
         position = decodeElement(in, out, at, position, end);
       }
     }
-    if (position != end) {
-      throw new MalformedPageException("a Snappy stream ends " + (end - position) + " bytes early");
-    }
+    Codecs.checkSize(position - at, end - at);
   }
 
   /** Runs while the stream has copies from a word back or more, each after at most 7 bytes. */

@@ -92,7 +92,8 @@ final class SplitReader implements RowSource {
       if (!splits.hasNext()) {
         return false;
       }
-      openFile(splits.next());
+      Split split = splits.next();
+      start(split, OpenFile.open(scan.table(), split.listed(), counters.read()));
     }
     if (reader != null) {
       reader.close();
@@ -106,8 +107,8 @@ final class SplitReader implements RowSource {
     return true;
   }
 
-  private void openFile(Split split) {
-    OpenFile open = OpenFile.open(scan.table(), split.listed(), counters.read());
+  /** Goes on with a split, and takes over its file. */
+  void start(Split split, OpenFile open) {
     file = open;
     List<BlockMetaData> all = open.footer().rowGroups();
     IntStream.range(0, all.size())

@@ -2,11 +2,16 @@ package dev.gallop.datasource.scan;
 
 import dev.gallop.core.memory.Workspace;
 import dev.gallop.core.vector.RowSource;
+import dev.gallop.datasource.file.ColumnSource;
+import dev.gallop.datasource.file.OpenFile;
+import dev.gallop.datasource.file.ParquetReadException;
 import dev.gallop.datasource.file.TableReader;
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.sources.Filter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table read in stored order, with the filters and projections above its scan absorbed. All
@@ -22,5 +27,25 @@ public record SplitScan(
   /** The task's rows. Their columns are the outputs. */
   public RowSource open(Split.Task task, Workspace workspace, ScanCounters counters) {
     return new SplitReader(this, task.splits().iterator(), workspace, counters);
+  }
+
+  /**
+   * The rows of one split, or null unless Gallop can open the file and decode all the columns.
+   * Spark's reader then has the rules, and the errors, for it.
+   */
+  public @Nullable RowSource openDecoded(Split split, Workspace workspace, ScanCounters counters) {
+    OpenFile file;
+    try {
+      file = OpenFile.open(table, split.listed(), counters.read());
+    } catch (ParquetReadException e) {
+      return null;
+    }
+    if (file.sources().contains(new ColumnSource.BySpark())) {
+      file.close();
+      return null;
+    }
+    SplitReader reader = new SplitReader(this, Collections.emptyIterator(), workspace, counters);
+    reader.start(split, file);
+    return reader;
   }
 }

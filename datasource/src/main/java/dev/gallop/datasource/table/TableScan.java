@@ -11,6 +11,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.expressions.FieldReference;
 import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.connector.expressions.SortOrder;
+import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
@@ -38,7 +39,7 @@ public final class TableScan
    * A sorted column can take next to no bytes in its file, and Spark would broadcast a hundred
    * million such rows. So a value counts for at least this much.
    */
-  private static final int MIN_VALUE_BYTES = 2;
+  private static final int MIN_VALUE_BYTES = 4;
 
   private final SparkSession session;
   private final ParquetScan parquet;
@@ -92,7 +93,12 @@ public final class TableScan
 
   @Override
   public PartitionReaderFactory createReaderFactory() {
-    return parquet.createReaderFactory();
+    return ScanReaders.of(session, parquet);
+  }
+
+  @Override
+  public CustomMetric[] supportedCustomMetrics() {
+    return new CustomMetric[] {new PagesRead()};
   }
 
   @Override

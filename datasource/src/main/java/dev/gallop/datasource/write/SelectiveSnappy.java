@@ -14,8 +14,7 @@ import org.xerial.snappy.Snappy;
 @SuppressWarnings("deprecation") // Spark 3.5's parquet-java takes no other kind of compressor.
 final class SelectiveSnappy extends CodecFactory.BytesCompressor {
   /** Packed integers already save more than Snappy does on plain ones, so they must halve again. */
-  private static final double MAX_INTEGER_RATIO =
-      Double.parseDouble(System.getProperty("ratio", "0.5"));
+  private static final double MAX_INTEGER_RATIO = 0.5;
 
   private static final double MAX_RATIO = 0.97;
 

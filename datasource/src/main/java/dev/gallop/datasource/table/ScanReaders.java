@@ -1,0 +1,109 @@
+package dev.gallop.datasource.table;
+
+import dev.gallop.GallopSettings;
+import dev.gallop.datasource.file.ParquetTable;
+import dev.gallop.datasource.file.TableReader;
+import dev.gallop.datasource.scan.SplitScan;
+import dev.gallop.datasource.sql.Scala;
+import dev.gallop.datasource.sql.SparkOutput;
+import dev.gallop.datasource.write.ColumnNames;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.FileSourceOptions;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReader;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.execution.datasources.DataSourceStrategy$;
+import org.apache.spark.sql.execution.datasources.FilePartition;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.execution.datasources.v2.parquet.ParquetScan;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+
+/**
+ * Makes the readers of a scan's tasks.
+ *
+ * @param spark reads the files that Gallop cannot decode whole
+ */
+record ScanReaders(SplitScan scan, int batchSize, PartitionReaderFactory spark)
+    implements PartitionReaderFactory {
+
+  /** Spark's own readers, where Gallop's would only call them or may not stand in for them. */
+  static PartitionReaderFactory of(SparkSession session, ParquetScan parquet) {
+    SQLConf conf = session.sessionState().conf();
+    GallopSettings settings = GallopSettings.of(conf);
+    Map<String, String> options = parquet.options().asCaseSensitiveMap();
+    PartitionReaderFactory spark = parquet.createReaderFactory();
+    StructType schema = parquet.readSchema();
+    if (settings.mode() == GallopSettings.Mode.OFF
+        || !conf.parquetVectorizedReaderEnabled()
+        || new FileSourceOptions(Scala.map(options)).ignoreCorruptFiles()
+        || !SparkOutput.areFlat(Arrays.stream(schema.fields()).map(StructField::dataType).toList())
+        || schema.exists(
+            field -> field.name().equals(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME()))) {
+      return spark;
+    }
+    List<TableReader.Column> columns = new ArrayList<>();
+    List<Expression> outputs = new ArrayList<>();
+    for (StructField field : schema.fields()) {
+      outputs.add(new BoundReference(columns.size(), field.dataType(), true));
+      columns.add(
+          new TableReader.Column(
+              field, Math.max(-1, columns.size() - parquet.readDataSchema().size())));
+    }
+    ParquetTable table =
+        new ParquetTable(
+            parquet.fileIndex(), parquet.dataSchema(), parquet.readPartitionSchema(), options);
+    TableReader reader = TableReader.of(session, table, columns);
+    reader.share(session.sparkContext());
+    SplitScan scan =
+        new SplitScan(
+            reader, simpleFilters(parquet, outputs), List.of(parquet.pushedFilters()), outputs);
+    return new ScanReaders(scan, settings.batchSize(), spark);
+  }
+
+  /** The conjuncts that cannot throw, bound. Other columns are decoded only for rows that pass. */
+  private static List<Expression> simpleFilters(ParquetScan parquet, List<Expression> columns) {
+    StructType schema = parquet.readSchema();
+    return Scala.<Expression>list(parquet.dataFilters()).stream()
+        .filter(filter -> DataSourceStrategy$.MODULE$.translateFilter(filter, false).isDefined())
+        .filter(
+            filter ->
+                filter
+                    .references()
+                    .forall(column -> ColumnNames.indexOf(column.name(), schema) >= 0))
+        .map(
+            filter ->
+                Scala.rewrite(
+                    filter,
+                    part ->
+                        part instanceof Attribute column
+                            ? columns.get(ColumnNames.indexOf(column.name(), schema))
+                            : null))
+        .toList();
+  }
+
+  @Override
+  public boolean supportColumnarReads(InputPartition partition) {
+    return true;
+  }
+
+  @Override
+  public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition partition) {
+    return new TaskReader(this, (FilePartition) partition);
+  }
+
+  @Override
+  public PartitionReader<InternalRow> createReader(InputPartition partition) {
+    return spark.createReader(partition);
+  }
+}
