@@ -99,7 +99,8 @@ def daily(scan):
 
 
 def chain(scan):
-    invoiced = scan("orders", "order_id").join(scan("invoices", "order_id"), on="order_id", maintain_order="left")
+    invoices = scan("invoices", "order_id")
+    invoiced = scan("orders", "order_id").join(invoices, on="order_id", maintain_order="left")
     joined = invoiced.set_sorted("order_id").join(scan("parcels", "order_id"), on="order_id")
     return count_and_sum(joined, col("cents") * col("grams"), col("day").max())
 
@@ -210,7 +211,9 @@ def asof_nearest(scan):
 
 
 def asof_few(scan):
-    return traded_value(join_asof(scan("probes", "ts"), scan("quotes", "ts"), by="sym"))
+    # With two left rows to a symbol, trying every pair beats join_asof.
+    pairs = scan("quotes").join(scan("probes"), on="sym").filter(col("ts_right") >= col("ts"))
+    return traded_value(pairs.group_by("ts_right", "qty").agg(col("bid").max_by("ts")))
 
 
 def asof_wide(scan):
@@ -230,8 +233,8 @@ def row_number_5x(scan):
 
 def band(scan):
     margin = timedelta(seconds=2)
-    windows = scan("trips_even").select("fare", lo=col("pickup") - margin, hi=col("pickup") + margin)
-    joined = scan("trips_odd", "pickup").join_where(windows, col("pickup") >= col("lo"), col("pickup") <= col("hi"))
+    near = col("pickup_right") >= col("pickup") - margin, col("pickup_right") <= col("pickup") + margin
+    joined = scan("trips_even", "pickup").join_where(scan("trips_odd", "pickup"), *near)
     return count_and_sum(joined, col("fare") * col("miles"))
 
 

@@ -37,6 +37,8 @@ public enum Engine {
       // queries.
       settings.put("spark.comet.exec.forceShuffledHashJoin", "true");
       settings.put("spark.comet.exec.forceShuffledHashJoin.maxBuildSize", "0");
+      // With Comet's own window, the as-of queries take many times as long.
+      settings.put("spark.comet.exec.window.enabled", "false");
     }
     return settings;
   }
