@@ -1,6 +1,5 @@
 package dev.gallop.bench;
 
-import static java.util.Objects.requireNonNullElse;
 
 import dev.gallop.bench.Job.SortedWrite;
 import java.io.IOException;
@@ -121,11 +120,7 @@ public final class Benchmark {
   private void measure(WorkerProcess worker, Engine engine, Query query)
       throws IOException, TimeoutException {
     System.err.printf("Timing %s on %s: ", query.name(), engine);
-    Budget budget =
-        new Budget(
-            engine == Engine.GALLOP
-                ? options.budget
-                : requireNonNullElse(options.peerBudget, options.budget));
+    Budget budget = new Budget(options.engineBudgets.getOrDefault(engine, options.budget));
     Measurement measurement = Measurement.take(worker, job(engine, query), budget);
     System.err.printf(Locale.ROOT, "%.3f s%n", measurement.warmSeconds());
     report.add(query.name(), measurement);

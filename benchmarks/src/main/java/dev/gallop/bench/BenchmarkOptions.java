@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -56,10 +55,11 @@ public final class BenchmarkOptions {
   double budget = 15;
 
   @Option(
-      names = "--peer-budget",
-      paramLabel = "SECONDS",
-      description = "The same for every engine but Gallop. Default: --budget.")
-  @Nullable Double peerBudget;
+      names = "--budget-for",
+      paramLabel = "ENGINE=SECONDS",
+      split = ",",
+      description = "One engine's own budget; 0 for a single run.")
+  Map<Engine, Double> engineBudgets = new LinkedHashMap<>();
 
   @Option(
       names = "--time-limit",
@@ -134,8 +134,8 @@ public final class BenchmarkOptions {
     if (cores < 1) {
       throw new IllegalArgumentException("--cores must be 1 or more, not " + cores);
     }
-    if (!(budget >= 0) || (peerBudget != null && !(peerBudget >= 0))) {
-      throw new IllegalArgumentException("--budget and --peer-budget must be 0 or more");
+    if (!(budget >= 0) || !engineBudgets.values().stream().allMatch(seconds -> seconds >= 0)) {
+      throw new IllegalArgumentException("A budget must be 0 seconds or more");
     }
     if (timeLimit < 1) {
       throw new IllegalArgumentException("--time-limit must be 1 or more, not " + timeLimit);
