@@ -105,15 +105,14 @@ final class TableCreator extends DelegatingCatalogExtension implements StagingTa
   /** Spark's catalog expects the partition columns to come last, as in its own file tables. */
   private Table register(NewTable table) {
     TableLayout layout = table.layout();
+    StructType schema =
+        new StructType(
+            ArrayUtils.addAll(layout.dataSchema().fields(), layout.partitionSchema().fields()));
+    Table declared =
+        new DeclaredTable(session, schema, layout.partitionBy(), CaseInsensitiveStringMap.empty());
     try {
       return super.createTable(
-          table.name(),
-          CatalogV2Util.structTypeToV2Columns(
-              new StructType(
-                  ArrayUtils.addAll(
-                      layout.dataSchema().fields(), layout.partitionSchema().fields()))),
-          DeclaredTable.identities(layout.partitionBy()),
-          table.properties());
+          table.name(), declared.columns(), declared.partitioning(), table.properties());
     } catch (AnalysisException e) {
       return ExceptionUtils.rethrow(e);
     }

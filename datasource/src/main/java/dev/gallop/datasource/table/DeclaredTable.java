@@ -46,7 +46,7 @@ public final class DeclaredTable implements SupportsRead, SupportsWrite, Truncat
     this.options = options;
   }
 
-  public static Transform[] identities(List<String> columns) {
+  static Transform[] identities(List<String> columns) {
     return columns.stream()
         .map(column -> new IdentityTransform(FieldReference.column(column)))
         .toArray(Transform[]::new);
