@@ -1,6 +1,5 @@
 package dev.gallop.core.vector;
 
-
 /** Values of up to 32 bits. */
 public final class IntVector extends Vector {
   private static final long serialVersionUID = 1L;

@@ -1,0 +1,265 @@
+package dev.gallop.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Equi-joins of inputs that have no order, or are no Parquet at all. */
+final class ShuffleTest extends SparkTest {
+  private static final String SUM = "SELECT count(*), sum(hash(l.*, r.*)) FROM ";
+  private static final String BROADCAST = "spark.sql.autoBroadcastJoinThreshold";
+  private static final List<Map<String, String>> WAYS =
+      List.of(
+          Map.of(Oracle.ADAPTIVE, "false", Oracle.TASK_MEMORY, "0", Oracle.BATCH_SIZE, "7"),
+          Map.of(Oracle.ADAPTIVE, "true"));
+
+  private void unordered(String name, String key, int rows) {
+    String columns =
+        "SELECT "
+            + key
+            + " k, id v, concat('s', id % 7) s FROM range(%d, %d, 1, 1) SORT BY hash(id)";
+    table(
+        name,
+        pagesOf(100),
+        IntStream.range(0, 2)
+            .mapToObj(
+                half ->
+                    columns
+                        .replaceFirst("%d", "" + half * rows / 2)
+                        .replaceFirst("%d", "" + (half + 1) * rows / 2))
+            .toArray(String[]::new));
+  }
+
+  private void ordered(String name, String key, int rows) {
+    table(
+        name,
+        pagesOf(50),
+        "SELECT "
+            + key
+            + " k, id v, concat('s', id % 7) s FROM range(0, "
+            + rows
+            + ", 1, 1) SORT BY k");
+  }
+
+  private static void movesBoth(Oracle.Result result) {
+    result.assertMerged();
+    assertThat(result.belowJoin())
+        .filteredOn(name -> name.contains("Exchange") || name.contains("Sort"))
+        .containsExactlyInAnyOrder("GallopSort", "GallopSort", "GallopExchange", "GallopExchange");
+  }
+
+  private static void movesOne(Oracle.Result result) {
+    result.assertMerged();
+    assertThat(result.belowJoin())
+        .filteredOn(name -> name.contains("Exchange") || name.contains("Sort"))
+        .containsExactlyInAnyOrder("GallopSort", "GallopExchange");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"INNER", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI"})
+  void shufflesAndSpills(String type) {
+    unordered("l", "nullif(pmod(hash(id), 900), 5)", 2000);
+    unordered("r", "nullif(pmod(hash(id, 1), 1100), 6)", 1000);
+    String query = "SELECT * FROM l " + type + " JOIN r ON l.k = r.k AND l.s <=> r.s AND l.v > r.v";
+    oracle.check(query, WAYS, ShuffleTest::movesBoth);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"INNER", "LEFT", "RIGHT", "FULL"})
+  void movesOnlyTheUnorderedSide(String type) {
+    spark.conf().set("spark.sql.files.maxPartitionBytes", "4k");
+    ordered("l", "nullif(id DIV 2, 9)", 1000);
+    // Its keys lie far beyond the other side's, at both ends.
+    unordered(
+        "r",
+        "CASE id % 50 WHEN 0 THEN NULL WHEN 1 THEN -9223372036854775808 + id % 3 WHEN 2 THEN 9223372036854775807 ELSE pmod(hash(id), 700) - 100L END",
+        1000);
+    for (String on : List.of("l.k <=> r.k", "l.k = r.k AND l.v % 3 = r.v % 5")) {
+      oracle.check(
+          "SELECT r.k, l.k, count(*), sum(l.v) FROM l "
+              + type
+              + " JOIN r ON "
+              + on
+              + " GROUP BY 1, 2",
+          WAYS,
+          ShuffleTest::movesOne);
+    }
+  }
+
+  @Test
+  void takesAnyChild() {
+    unordered("r", "id % 300", 600);
+    spark
+        .range(500)
+        .selectExpr("id k", "array(id, NULL) a", "map(id, named_struct('x', id)) m")
+        .cache()
+        .createOrReplaceTempView("cached");
+    try {
+      oracle.check("SELECT * FROM cached l JOIN r ON l.k = r.k", WAYS, ShuffleTest::movesBoth);
+    } finally {
+      spark.catalog().clearCache();
+    }
+    oracle.check(
+        "SELECT * FROM (SELECT v % 90 k, collect_set(length(s)) n FROM r GROUP BY 1) l FULL JOIN r ON l.k = r.k",
+        WAYS, Oracle.Result::assertMerged);
+    oracle.check(
+        "SELECT * FROM r l WHERE v < 5 OR EXISTS (SELECT 1 FROM range(70) WHERE double(id) = l.k / 2)",
+        WAYS,
+        Oracle.Result::assertMerged);
+  }
+
+  @Test
+  void readsJdbc() throws SQLException {
+    String url = "jdbc:derby:memory:shuffle;create=true";
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE TABLE t (k INT, price DECIMAL(25, 2))");
+      statement.execute("INSERT INTO t VALUES (3, 1.5), (1, NULL), (NULL, 2.25), (3, 7)");
+    }
+    spark.read().jdbc(url, "t", new Properties()).createOrReplaceTempView("l");
+    unordered("r", "int(id % 300)", 600);
+    oracle.check("SELECT * FROM l LEFT JOIN r USING (k)", WAYS, ShuffleTest::movesBoth);
+  }
+
+  @Test
+  void hashesAsSparkDoes() {
+    spark.conf().set("spark.sql.shuffle.partitions", 5);
+    spark.conf().set(BROADCAST, -1);
+    unordered("r", "id", 400);
+    for (String key :
+        List.of(
+            "tinyint(k % 100)",
+            "k * 77777777777",
+            "concat(s, 'é', k)",
+            "CAST(k / 8 AS DECIMAL(9, 3))",
+            "CAST(k AS DECIMAL(30, 3))",
+            "s")) {
+      // Spark's own exchange, below the aggregate, pairs with Gallop's.
+      String side = "SELECT IF(k = 1, NULL, " + key + ") k, v FROM r";
+      Oracle.Result result =
+          oracle.check(
+              SUM
+                  + "(SELECT k, max(v) FROM ("
+                  + side
+                  + ") GROUP BY k) l JOIN ("
+                  + side
+                  + ") r USING (k)",
+              List.of(Map.of(Oracle.ADAPTIVE, "false")),
+              Oracle.Result::assertMerged);
+      assertThat(result.belowJoin()).containsOnlyOnce("Exchange", "GallopExchange");
+    }
+  }
+
+  @Test
+  void keepsWhatAdaptiveExecutionGives() {
+    table("l", "SELECT xxhash64(id) k, id v FROM range(0, 500000, 1, 1)");
+    table("r", "SELECT xxhash64(id) k, xxhash64(id, 1) v FROM range(0, 500000, 1, 1)");
+    spark.conf().set(BROADCAST, "1m");
+    spark.conf().set("spark.sql.shuffle.partitions", 50);
+
+    Oracle.Result coalesced = oracle.checkRows(SUM + "l JOIN r USING (k)", "auto");
+    movesBoth(coalesced);
+    assertThat(coalesced.nodes("AQEShuffleRead")).hasSize(2);
+    assertThat(coalesced.metric("GallopExchange", "numOutputRows")).isEqualTo(1_000_000);
+    assertThat(coalesced.decisions().toString()).contains("both sides shuffled", "ORDER BY k");
+
+    Oracle.Result broadcast =
+        oracle.checkRows(SUM + "l JOIN r ON l.k = r.k AND r.v % 1000 = 0", "auto");
+    assertThat(broadcast.names())
+        .contains("BroadcastHashJoin", "GallopExchange")
+        .doesNotContain("GallopMergeJoin");
+    assertThat(broadcast.decisions().toString()).contains("left to Spark");
+
+    Oracle.Result reused =
+        oracle.checkRows(
+            "SELECT count(*), sum(hash(a.v, b.v)) FROM r a JOIN r b USING (k)", "auto");
+    reused.assertMerged();
+    assertThat(reused.names()).containsOnlyOnce("GallopExchange", "ReusedExchange");
+
+    assertThat(oracle.checkRows(SUM + "l JOIN r ON l.k = r.k AND r.v % 2 = 5", "auto").rows())
+        .containsExactly("(0,null)");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"INNER", "LEFT", "SEMI", "ANTI"})
+  void splitsAHotKey(String type) {
+    spark.conf().set(Oracle.BATCH_SIZE, 4);
+    spark.conf().set("spark.sql.shuffle.partitions", 4);
+    spark.conf().set("spark.sql.adaptive.coalescePartitions.enabled", false);
+    String hot = "IF(id % 10 = 0, id, 1500L)";
+    unordered("loose", hot, 3000);
+    ordered("sorted", hot, 3000);
+    unordered("few_loose", "id * 5", 400);
+    ordered("few_sorted", "id * 5", 400);
+    for (String sides :
+        List.of(
+            "loose l %s JOIN few_loose r",
+            "sorted l %s JOIN few_sorted r", "loose l %s JOIN few_sorted r")) {
+      String join = " FROM " + String.format(sides, type) + " ON l.k = r.k AND l.v % 2 = r.v % 3";
+      for (String adaptive : List.of("true", "false")) {
+        spark.conf().set(Oracle.ADAPTIVE, adaptive);
+        oracle.check("SELECT *" + join, List.of(Map.of()), Oracle.Result::assertMerged);
+        spark.conf().set(Oracle.MODE, "force");
+        assertThat(
+                tasksOfHotKey(
+                    spark.sql(
+                        "SELECT l.k"
+                            + join.replace(
+                                " AND l.v % 2 = r.v % 3",
+                                type.equals("ANTI") ? " AND l.v < r.v" : ""))))
+            .as(join)
+            .isGreaterThan(1);
+      }
+      oracle.check(
+          "SELECT l.k, count(*)" + join + " GROUP BY l.k",
+          List.of(Map.of()),
+          Oracle.Result::assertMerged);
+    }
+  }
+
+  @Test
+  void aRepartitionAboveKeepsAKeyWhole() {
+    spark.conf().set(Oracle.BATCH_SIZE, 4);
+    spark.conf().set(Oracle.MODE, "force");
+    unordered("l", "IF(id % 10 = 0, id, 1500L)", 3000);
+    unordered("r", "id * 5", 400);
+    for (String adaptive : List.of("true", "false")) {
+      spark.conf().set(Oracle.ADAPTIVE, adaptive);
+      assertThat(
+              tasksOfHotKey(
+                  spark.sql(
+                      "SELECT /*+ REPARTITION(k) */ * FROM (SELECT k FROM l JOIN r USING (k))")))
+          .isEqualTo(1);
+    }
+  }
+
+  private static long tasksOfHotKey(Dataset<Row> keys) {
+    return keys.toJavaRDD().glom().collect().stream()
+        .filter(rows -> rows.stream().anyMatch(row -> row.getLong(0) == 1500))
+        .count();
+  }
+
+  @Test
+  void usesAnEarlierSort() {
+    unordered("r", "id", 100);
+    Oracle.Result result =
+        oracle.check(
+            SUM
+                + "(SELECT k, rank() OVER (PARTITION BY k ORDER BY v) FROM r) l LEFT JOIN r USING (k)",
+            WAYS,
+            Oracle.Result::assertMerged);
+    assertThat(result.belowJoin()).containsOnlyOnce("Sort", "GallopSort");
+  }
+}
