@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -142,7 +143,15 @@ final class BucketTest extends SparkTest {
               + (name.equals("l") ? 1 : 5)
               + ")");
     }
-    oracle.checkAuto("SELECT * FROM l JOIN r USING (session, day)");
-    oracle.check("SELECT * FROM l FULL JOIN r ON l.day <=> r.day AND l.session = r.session", WAYS);
+    Consumer<Oracle.Result> paired =
+        result -> {
+          assertThat(result.belowJoin()).doesNotContain("Exchange", "GallopExchange");
+          assertThat(result.decisions().toString()).contains("directories paired by day");
+        };
+    paired.accept(
+        oracle.checkRows(
+            "SELECT * FROM l JOIN r USING (session, day) ORDER BY day, session", "auto"));
+    oracle.check(
+        "SELECT * FROM l FULL JOIN r ON l.day <=> r.day AND l.session = r.session", WAYS, paired);
   }
 }

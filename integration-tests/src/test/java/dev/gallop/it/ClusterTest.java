@@ -7,7 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -49,5 +52,29 @@ final class ClusterTest extends SparkTest {
             List.of(Map.of(), Map.of(Oracle.TASK_MEMORY, "0")));
     assertThat(spark.sparkContext().getExecutorIds().size()).isEqualTo(2);
     assertThat(result.spilled()).isPositive();
+
+    checkShuffledJoinsUnderRetry();
+  }
+
+  /** Part of the one test, since the cluster takes longer to start than its queries take. */
+  private void checkShuffledJoinsUnderRetry() {
+    UDF1<Long, Long> failsOnce =
+        value -> {
+          if (value % 5000 == 4999 && TaskContext.get().attemptNumber() == 0) {
+            throw new IllegalStateException("the first attempt fails");
+          }
+          return value;
+        };
+    spark.udf().register("flaky", failsOnce, DataTypes.LongType);
+    table("a", "SELECT xxhash64(id) k, id v FROM range(0, 20000, 1, 1)");
+    table("b", "SELECT xxhash64(id) k, string(id) s FROM range(0, 20000, 1, 1) SORT BY k");
+    for (String right : List.of("b", "(SELECT * FROM b LIMIT 50000) b")) {
+      oracle.check(
+          "SELECT count(*), sum(hash(flaky(v), s)) FROM (SELECT k, flaky(v) v FROM a) a LEFT JOIN "
+              + right
+              + " USING (k)",
+          List.of(Map.of()),
+          result -> assertThat(result.belowJoin()).contains("GallopExchange"));
+    }
   }
 }

@@ -73,7 +73,15 @@ final class ShuffleTest extends SparkTest {
     unordered("l", "nullif(pmod(hash(id), 900), 5)", 2000);
     unordered("r", "nullif(pmod(hash(id, 1), 1100), 6)", 1000);
     String query = "SELECT * FROM l " + type + " JOIN r ON l.k = r.k AND l.s <=> r.s AND l.v > r.v";
-    oracle.check(query, WAYS, ShuffleTest::movesBoth);
+    assertThat(oracle.check(query, WAYS.subList(0, 1), ShuffleTest::movesBoth).spilled())
+        .isPositive();
+    Oracle.Result hashed =
+        oracle.check(
+            query, List.of(Map.of(Oracle.BATCH_SIZE, "3"), Map.of()), ShuffleTest::movesBoth);
+    assertThat(hashed.metric("GallopSort", "rowsSorted")).isZero();
+    Oracle.Result sorted =
+        oracle.check(query + " SORT BY l.k", WAYS.subList(1, 2), ShuffleTest::movesBoth);
+    assertThat(sorted.metric("GallopSort", "rowsSorted")).isPositive();
   }
 
   @ParameterizedTest

@@ -9,7 +9,7 @@ import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** The one Spark context of the test JVM, and a directory for its files. */
-final class TestSpark {
+public final class TestSpark {
   static final Path ROOT = newRoot();
 
   private static @Nullable SparkSession shared;
@@ -17,7 +17,7 @@ final class TestSpark {
   private TestSpark() {}
 
   /** A session with settings and views of its own. */
-  static SparkSession newSession() {
+  public static SparkSession newSession() {
     if (shared == null || shared.sparkContext().isStopped()) {
       shared = builder().master("local[2]").getOrCreate();
     }

@@ -31,11 +31,15 @@ final class BlockSpillFile implements SpillFile {
   private final LongVector offsets = new LongVector();
   private final LongVector rawSizes = new LongVector();
 
-  BlockSpillFile(Listener listener) {
-    this.listener = listener;
+  static BlockSpillFile create(Listener listener) {
     var block = SparkEnv.get().blockManager().diskBlockManager().createTempLocalBlock();
-    this.id = block._1();
-    this.path = block._2();
+    return new BlockSpillFile(block._1(), block._2(), listener);
+  }
+
+  BlockSpillFile(BlockId id, File path, Listener listener) {
+    this.listener = listener;
+    this.id = id;
+    this.path = path;
     offsets.add(0);
     try {
       this.file = new RandomAccessFile(path, "rw");

@@ -2,7 +2,6 @@ package dev.gallop.exec;
 
 import dev.gallop.core.join.JoinKind;
 import dev.gallop.core.key.KeyPart;
-import dev.gallop.core.zone.Zones;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.decision.Decision;
@@ -36,23 +35,21 @@ import scala.collection.immutable.Seq;
 public final class GallopMergeJoinExec extends GallopJoinExec {
   private static final long serialVersionUID = 1L;
 
-  /** What the join may do with its children's tasks. */
-  public enum Tasking {
-    /** It keeps them, and so it reports their partitioning. */
-    KEPT,
-    /** It keeps them, and the join above it seeks in it with keys of the same form. */
-    CHAINED,
-    /** It splits the tasks of hot keys, and so it reports no partitioning. */
-    SPLIT
+  /** Who sees to it that the two sides' tasks hold the same keys. */
+  public enum Pairing {
+    BY_SPARK,
+    BY_GALLOP
   }
 
   /**
    * How the join runs.
    *
-   * @param parts the form of the keys, if the planner divided the sides itself. Otherwise Spark
-   *     clusters them, and each task chooses a form for the keys that it gets
+   * @param parts the form of the keys, or null if each task chooses one for the keys that it gets
+   * @param leftIsSmaller a guess
    */
-  public record Choices(Decision decision, @Nullable List<KeyPart> parts) implements Serializable {}
+  public record Choices(
+      Decision decision, Pairing pairing, @Nullable List<KeyPart> parts, boolean leftIsSmaller)
+      implements Serializable {}
 
   private final Seq<Attribute> output;
   private final Seq<Expression> leftKeys;
@@ -130,25 +127,19 @@ public final class GallopMergeJoinExec extends GallopJoinExec {
         right);
   }
 
-  /** The same join, for where nothing above relies on its partitioning. */
-  public GallopMergeJoinExec splittingHotKeys() {
-    if (tasking != Tasking.KEPT || kind() == JoinKind.FULL) {
-      return this;
-    }
-    GallopMergeJoinExec split =
+  /** The same join, for where nothing above relies on its partitioning, or on its order. */
+  public GallopMergeJoinExec relaxed(boolean anyPartitioning, boolean anyOrder) {
+    boolean sortsBoth = left instanceof GallopSortExec && right instanceof GallopSortExec;
+    Tasking free =
+        new Tasking(
+            tasking.splitsHotKeys() || (anyPartitioning && kind() != JoinKind.FULL),
+            tasking.mayHash() || (anyOrder && sortsBoth),
+            tasking.isChained());
+    GallopMergeJoinExec relaxed =
         new GallopMergeJoinExec(
-            output,
-            leftKeys,
-            rightKeys,
-            nullSafe,
-            joinType,
-            condition,
-            Tasking.SPLIT,
-            choices,
-            left,
-            right);
-    split.copyTagsFrom(this);
-    return split;
+            output, leftKeys, rightKeys, nullSafe, joinType, condition, free, choices, left, right);
+    relaxed.copyTagsFrom(this);
+    return relaxed;
   }
 
   @Override
@@ -179,7 +170,7 @@ public final class GallopMergeJoinExec extends GallopJoinExec {
     boolean isSplit =
         Stream.of(left, right)
             .anyMatch(side -> side.outputPartitioning() instanceof UnknownPartitioning);
-    if (choices.get().parts() != null || isSplit) {
+    if (choices.get().pairing() == Pairing.BY_GALLOP || isSplit) {
       return Scala.seq(Collections.nCopies(2, UnspecifiedDistribution$.MODULE$));
     }
     return Scala.seq(
@@ -189,7 +180,7 @@ public final class GallopMergeJoinExec extends GallopJoinExec {
   @Override
   public Seq<SortOrder> outputOrdering() {
     List<SortOrder> ordering = new ArrayList<>();
-    for (int key = 0; key < leftKeys.size(); key++) {
+    for (int key = 0; key < leftKeys.size() && !tasking.mayHash(); key++) {
       List<Expression> equal = new ArrayList<>();
       for (int side : orderedSides()) {
         List<SortOrder> below = Scala.list(children().apply(side).outputOrdering());
@@ -210,7 +201,7 @@ public final class GallopMergeJoinExec extends GallopJoinExec {
 
   @Override
   public Partitioning outputPartitioning() {
-    if (tasking == Tasking.SPLIT) {
+    if (tasking.splitsHotKeys()) {
       return new UnknownPartitioning(0);
     }
     List<Partitioning> known = new ArrayList<>();
@@ -235,25 +226,26 @@ public final class GallopMergeJoinExec extends GallopJoinExec {
         + joinType
         + extra
         + ", "
-        + decision().outcome();
+        + decision().outcome()
+        + (tasking.mayHash() ? ", hashing a side that is small" : "");
   }
 
   boolean isChained() {
-    return tasking == Tasking.CHAINED;
+    return tasking.isChained();
   }
 
   @Override
   protected Tasks<TaskRows> doExecuteRows() {
     Divisible<OrderedRows> leftUnits = divisible(left);
     Divisible<OrderedRows> rightUnits = divisible(right);
-    if (tasking != Tasking.SPLIT
+    if (!tasking.splitsHotKeys()
         || leftUnits == null
         || rightUnits == null
         || !leftUnits.shares().equals(rightUnits.shares())) {
       return join(
           Inputs.ordered(left, orderOf(0)),
           Inputs.ordered(right, orderOf(1)),
-          plannedRows(left) < plannedRows(right));
+          choices.get().leftIsSmaller());
     }
 
     HotKeys shares =
@@ -271,7 +263,8 @@ public final class GallopMergeJoinExec extends GallopJoinExec {
 
   private Tasks<TaskRows> join(
       Tasks<OrderedRows> leftRows, Tasks<OrderedRows> rightRows, boolean leftIsSmaller) {
-    // The kernel is quickest where right keys are distinct, as the smaller side's more often are.
+    // The right side is the one that is hashed, and a merge is quickest where its keys are
+    // distinct.
     boolean swapped =
         joinType instanceof RightOuter$ || (kind() == JoinKind.INNER && leftIsSmaller);
     SparkPlan first = swapped ? right : left;
@@ -284,7 +277,8 @@ public final class GallopMergeJoinExec extends GallopJoinExec {
             Inputs.types(first),
             Inputs.types(second),
             condition.isDefined() ? Expressions.bind(condition.get(), columns) : null,
-            choices.get().parts());
+            choices.get().parts(),
+            tasking.mayHash());
     if (joinType instanceof ExistenceJoin existence) {
       // The flag takes the place of the second side's columns.
       columns.add(first.output().size(), existence.exists());
@@ -293,19 +287,13 @@ public final class GallopMergeJoinExec extends GallopJoinExec {
     return (swapped ? rightRows : leftRows)
         .zip(
             swapped ? leftRows : rightRows,
-            (a, b, task) -> tasks.rows(task, workspace -> job.open(a, b, workspace)));
+            (a, b, task) -> tasks.rows(task, workspace -> job.open(a, b, workspace, task)));
   }
 
   private @Nullable Divisible<OrderedRows> divisible(SparkPlan side) {
-    return tasking == Tasking.SPLIT && side instanceof OrderedExec ordered
+    return tasking.splitsHotKeys() && side instanceof OrderedExec ordered
         ? ordered.divisible()
         : null;
-  }
-
-  /** A chained join counts as large, so that the seeks of a join above reach its scans. */
-  private static long plannedRows(SparkPlan side) {
-    ScanPlan plan = side instanceof GallopScanExec scan ? scan.plan() : null;
-    return plan == null ? Long.MAX_VALUE : plan.shares().stream().mapToLong(Zones::totalRows).sum();
   }
 
   private void addKnown(Partitioning partitioning, List<Partitioning> known) {

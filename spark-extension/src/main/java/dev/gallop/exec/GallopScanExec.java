@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -44,7 +45,7 @@ public final class GallopScanExec extends GallopRowsExec implements OrderedExec 
   private final Seq<NamedExpression> projections;
   private final Seq<Expression> dataFilters;
   private final Seq<Expression> partitionFilters;
-  private final Option<Incidental<ScanPlan>> plan;
+  private final Option<Incidental<ScanLayout>> plan;
 
   /** Without a plan, it reads the files in stored order. */
   public GallopScanExec(
@@ -54,7 +55,7 @@ public final class GallopScanExec extends GallopRowsExec implements OrderedExec 
       Seq<NamedExpression> projections,
       Seq<Expression> dataFilters,
       Seq<Expression> partitionFilters,
-      Option<Incidental<ScanPlan>> plan) {
+      Option<Incidental<ScanLayout>> plan) {
     this.table = table;
     this.columns = columns;
     this.attributes = attributes;
@@ -138,22 +139,22 @@ public final class GallopScanExec extends GallopRowsExec implements OrderedExec 
 
   /** Null if the files are read in stored order. */
   public @Nullable ScanPlan plan() {
-    return plan.isDefined() ? plan.get().get() : null;
+    return layout() instanceof ScanPlan ordered ? ordered : null;
   }
 
   @Override
   public Partitioning outputPartitioning() {
-    return isOrdered() ? plan.get().get().partitioning() : new UnknownPartitioning(0);
+    return plan.isDefined() ? plan.get().get().partitioning() : new UnknownPartitioning(0);
   }
 
   @Override
   public Seq<SortOrder> outputOrdering() {
-    return InputOrder.ascending(isOrdered() ? plan.get().get().keys() : List.of());
+    return InputOrder.ascending(layout() instanceof ScanPlan ordered ? ordered.keys() : List.of());
   }
 
   @Override
   public boolean isOrdered() {
-    return plan.isDefined();
+    return plan() != null;
   }
 
   @Override
@@ -164,14 +165,14 @@ public final class GallopScanExec extends GallopRowsExec implements OrderedExec 
 
   @Override
   public Divisible<OrderedRows> divisible() {
-    return new ScanRanges(this, plan.get().get());
+    return new ScanRanges(this, Objects.requireNonNull(plan()));
   }
 
   /** Waits for the scan's subqueries, and gives a task for each range and its zones. */
   public Tasks<OrderedRows> executeOrdered(List<KeyRange> ranges, List<Zones> shares) {
     return executeQuery(
         () -> {
-          ScanPlan planned = plan.get().get();
+          ScanPlan planned = Objects.requireNonNull(plan());
           ScanMetrics.postTotals(this, planned.files(), planned.pages(), planned.bytes());
           planned.reader().share(sparkContext());
           List<NamedExpression> outputs = Scala.list(projections);
@@ -211,8 +212,25 @@ public final class GallopScanExec extends GallopRowsExec implements OrderedExec 
         Scala.<Expression>list(partitionFilters).stream()
             .filter(filter -> !Expressions.hasSubquery(filter))
             .toList();
+    Predicate<ListedFile> isWanted = runtimePartitionFilter();
+    List<Split.Task> tasks =
+        layout() instanceof ScanLayout.Directories directories
+            ? directories.tasks().stream()
+                .map(
+                    own ->
+                        new Split.Task(
+                            own.stream()
+                                .filter(isWanted)
+                                .map(listed -> new Split(listed, 0, listed.file().length()))
+                                .toList()))
+                .toList()
+            : Split.divide(session(), table.list(constant).stream().filter(isWanted).toList());
     List<ListedFile> files =
-        table.list(constant).stream().filter(runtimePartitionFilter()).toList();
+        tasks.stream()
+            .flatMap(task -> task.splits().stream())
+            .map(Split::listed)
+            .distinct()
+            .toList();
     ScanMetrics.postTotals(this, files.size(), 0, 0);
     TableReader reader =
         TableReader.of(session(), table, columns).forFiles(session(), table, files);
@@ -220,10 +238,11 @@ public final class GallopScanExec extends GallopRowsExec implements OrderedExec 
     SplitScan scan = new SplitScan(reader, boundFilters(), pushedFilters(), boundOutputs());
     ScanJob job = job();
     return Tasks.of(
-        sparkContext(),
-        Split.divide(session(), files),
-        Split.Task.class,
-        (splits, task) -> job.stored(scan, splits, task));
+        sparkContext(), tasks, Split.Task.class, (splits, task) -> job.stored(scan, splits, task));
+  }
+
+  private @Nullable ScanLayout layout() {
+    return plan.isDefined() ? plan.get().get() : null;
   }
 
   private ScanJob job() {

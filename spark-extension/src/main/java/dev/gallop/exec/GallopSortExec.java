@@ -1,16 +1,10 @@
 package dev.gallop.exec;
 
-import dev.gallop.GallopSettings;
-import dev.gallop.core.cursor.Cursor;
 import dev.gallop.core.key.KeyEncoder;
-import dev.gallop.core.key.KeyPart;
-import dev.gallop.core.sort.RowSorter;
 import dev.gallop.datasource.sql.Scala;
-import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
@@ -18,7 +12,6 @@ import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
-import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
@@ -28,6 +21,7 @@ import scala.collection.immutable.Seq;
 public final class GallopSortExec extends GallopRowsExec implements OrderedExec {
   private static final long serialVersionUID = 1L;
   private static final String TIME = "sortTime";
+  private static final String ROWS = "rowsSorted";
 
   private final Seq<Expression> keys;
   private final List<KeyEncoder.NullAs> nulls;
@@ -93,6 +87,7 @@ public final class GallopSortExec extends GallopRowsExec implements OrderedExec 
     Map<String, SQLMetric> metrics = MemoryMetrics.create(sparkContext());
     metrics.put(
         TIME, SQLMetrics.createNanoTimingMetric(sparkContext(), "time to read and sort", -1));
+    metrics.put(ROWS, SQLMetrics.createMetric(sparkContext(), "rows sorted"));
     return metrics;
   }
 
@@ -108,16 +103,17 @@ public final class GallopSortExec extends GallopRowsExec implements OrderedExec 
 
   /** Sorts rows with the child's columns, for a join that has routed them itself. */
   public Tasks<OrderedRows> sort(Tasks<TaskRows> input) {
-    Job job =
+    TaskSort.Job job =
         executeQuery(
             () ->
-                new Job(
+                new TaskSort.Job(
                     new InputOrder(Scala.list(keys), nulls, keepsNulls).boundTo(child),
                     Inputs.types(child),
                     settings(),
                     MemoryMetrics.of(this),
-                    longMetric(TIME)));
-    return input.map((rows, task) -> new Sort(job, rows, task));
+                    longMetric(TIME),
+                    longMetric(ROWS)));
+    return input.map((rows, task) -> new TaskSort(job, rows, task));
   }
 
   @Override
@@ -129,54 +125,5 @@ public final class GallopSortExec extends GallopRowsExec implements OrderedExec 
   @Override
   protected Tasks<TaskRows> doExecuteRows() {
     return executeAsRows();
-  }
-
-  private record Job(
-      InputOrder order,
-      List<DataType> types,
-      GallopSettings settings,
-      MemoryMetrics memory,
-      SQLMetric time)
-      implements Serializable {}
-
-  private static final class Sort implements OrderedRows {
-    private final Job job;
-    private final TaskRows input;
-    private final TaskContext task;
-    private @Nullable RowSorter sorter;
-    private List<KeyPart> ranges = List.of();
-
-    Sort(Job job, TaskRows input, TaskContext task) {
-      this.job = job;
-      this.input = input;
-      this.task = task;
-    }
-
-    @Override
-    public List<KeyPart> ranges() {
-      sorted();
-      return ranges;
-    }
-
-    @Override
-    public Cursor open(List<KeyPart> parts) {
-      Cursor cursor = sorted().open(parts);
-      TaskWorkspace.onCompletion(task, cursor::close);
-      return cursor;
-    }
-
-    private RowSorter sorted() {
-      if (sorter == null) {
-        long start = System.nanoTime();
-        KeyedRows rows = new KeyedRows(input.open(), job.order, job.types);
-        sorter =
-            new RowSorter(
-                rows.layouts(), rows.sortKey(), TaskWorkspace.open(task, job.settings, job.memory));
-        TaskWorkspace.onCompletion(task, sorter::close);
-        ranges = sorter.sort(rows, input.expectedRows());
-        job.time.add(System.nanoTime() - start);
-      }
-      return sorter;
-    }
   }
 }

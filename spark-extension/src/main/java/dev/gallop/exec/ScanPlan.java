@@ -28,4 +28,10 @@ public record ScanPlan(
     Partitioning partitioning,
     int files,
     long pages,
-    long bytes) {}
+    long bytes)
+    implements ScanLayout {
+  /** The rows that the tasks may read in all. */
+  public long rows() {
+    return shares.stream().mapToLong(Zones::totalRows).sum();
+  }
+}

@@ -61,7 +61,7 @@ public final class TaskWorkspace implements Workspace {
 
   @Override
   public SpillFile newSpillFile() {
-    return new BlockSpillFile(
+    return BlockSpillFile.create(
         (raw, stored) -> {
           metrics.spilled().add(raw);
           context.taskMetrics().incMemoryBytesSpilled(raw);

@@ -1,6 +1,9 @@
 package dev.gallop.plan;
 
 import dev.gallop.datasource.sql.Scala;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockLength;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockStart;
@@ -19,13 +22,14 @@ import org.apache.spark.sql.execution.SparkPlan;
  */
 public final class Ancestors {
   private static final TreeNodeTag<Boolean> INPUT_FILE = new TreeNodeTag<>("gallop.belowInputFile");
-  private static final TreeNodeTag<Boolean> ARRANGED = new TreeNodeTag<>("gallop.belowArrangement");
+  private static final TreeNodeTag<Boolean> PLACED = new TreeNodeTag<>("gallop.belowRepartition");
+  private static final TreeNodeTag<Boolean> SORTED = new TreeNodeTag<>("gallop.belowSort");
 
   private Ancestors() {}
 
   /** Takes a whole plan. */
   static void markJoins(LogicalPlan root) {
-    mark(root, false, false);
+    mark(root, Set.of());
   }
 
   /**
@@ -39,36 +43,41 @@ public final class Ancestors {
   }
 
   /**
-   * Whether the query sorts or repartitions a join's rows. Spark drops that step if the join does
-   * it.
+   * Whether the query says where a join's rows go. Spark drops that step if the join has done it.
    */
-  static boolean arrangeRows(SparkPlan join) {
-    LogicalPlan logical = Scala.orNull(join.logicalLink());
-    return logical == null || logical.getTagValue(ARRANGED).isDefined();
+  static boolean placeRows(SparkPlan join) {
+    return has(join, PLACED);
   }
 
-  private static void mark(LogicalPlan plan, boolean readsFile, boolean arranged) {
+  /** The same for their order within a partition. */
+  static boolean sortRows(SparkPlan join) {
+    return has(join, SORTED);
+  }
+
+  private static boolean has(SparkPlan join, TreeNodeTag<Boolean> tag) {
+    LogicalPlan logical = Scala.orNull(join.logicalLink());
+    return logical == null || logical.getTagValue(tag).isDefined();
+  }
+
+  private static void mark(LogicalPlan plan, Set<TreeNodeTag<Boolean>> above) {
     if (plan.children().isEmpty()) {
       return;
     }
-    boolean reads =
-        readsFile
-            || Scala.<Expression>list(plan.expressions()).stream()
-                .anyMatch(Ancestors::readsInputFile);
-    boolean arranges =
-        arranged
-            || (plan instanceof Sort sort && sort.global())
-            || plan instanceof RepartitionOperation
-            || plan instanceof RebalancePartitions;
-    if (reads && plan.children().size() == 2) {
-      plan.setTagValue(INPUT_FILE, true);
+    Set<TreeNodeTag<Boolean>> tags = new HashSet<>(above);
+    if (Scala.<Expression>list(plan.expressions()).stream().anyMatch(Ancestors::readsInputFile)) {
+      tags.add(INPUT_FILE);
     }
-    if (arranges) {
-      plan.setTagValue(ARRANGED, true);
+    if (plan instanceof Sort sort) {
+      tags.addAll(sort.global() ? List.of(SORTED, PLACED) : List.of(SORTED));
+    } else if (plan instanceof RepartitionOperation || plan instanceof RebalancePartitions) {
+      tags.add(PLACED);
+    } else if (plan instanceof Aggregate) {
+      // What an aggregate relies on is in the physical plan, and it is all that is left of the
+      // input.
+      tags.removeAll(List.of(SORTED, PLACED));
     }
-    // Above an aggregate, rows are where its own requirement put them, and that is in the plan.
-    boolean passesOn = arranges && !(plan instanceof Aggregate);
-    Scala.<LogicalPlan>list(plan.children()).forEach(child -> mark(child, reads, passesOn));
+    tags.forEach(tag -> plan.setTagValue(tag, true));
+    Scala.<LogicalPlan>list(plan.children()).forEach(child -> mark(child, tags));
   }
 
   private static boolean readsInputFile(Expression expression) {

@@ -73,14 +73,6 @@ record Candidate(
             + Sides.sql(order.keys().get(0));
   }
 
-  String advice() {
-    return input instanceof InPlaceInput.Scan
-        ? "Write that table with ORDER BY "
-            + Sides.sql(order.keys().get(0))
-            + " to join it in place"
-        : "";
-  }
-
   Decision.Side unordered(Decision.Placement placement) {
     return Sides.of(plan, placement, "", input == null ? List.of() : order.keys());
   }

@@ -5,6 +5,7 @@ import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.datasource.sql.SparkOutput;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -99,6 +100,14 @@ public final class CostRules {
       throw new CannotTake(
           "the files are in order only of keys that hardly vary",
           "Write the tables with ORDER BY all of the join's keys to join them in place");
+    }
+  }
+
+  /** Takes the bytes of each task. Pairing saves about half of the work of a shuffled join. */
+  void checkDirectories(LongSummaryStatistics tasks, int cores) throws CannotTake {
+    if (tasks.getMax() > Math.max(LARGE_BYTES, 2 * tasks.getSum() / cores)) {
+      throw new CannotTake(
+          "its partition directories are too few, or too uneven, to keep the cores busy");
     }
   }
 

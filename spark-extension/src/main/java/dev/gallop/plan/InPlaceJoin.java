@@ -3,8 +3,11 @@ package dev.gallop.plan;
 import dev.gallop.GallopSettings;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.decision.Decision;
+import dev.gallop.exec.GallopJoinExec;
 import dev.gallop.exec.GallopMergeJoinExec;
+import dev.gallop.exec.GallopScanExec;
 import dev.gallop.exec.Incidental;
+import dev.gallop.exec.Tasking;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -85,12 +88,7 @@ final class InPlaceJoin implements PlannedJoin, InPlaceInput.Assembly {
               ? tasks.exchange(current.children().apply(children.size()), side.order())
               : inputOf(side).toPhysical(this));
     }
-    return exec(
-        join,
-        output,
-        splitsHotKeys ? GallopMergeJoinExec.Tasking.SPLIT : GallopMergeJoinExec.Tasking.KEPT,
-        decision,
-        children);
+    return exec(join, output, splitsHotKeys ? Tasking.SPLIT : Tasking.KEPT, decision, children);
   }
 
   @Override
@@ -115,7 +113,7 @@ final class InPlaceJoin implements PlannedJoin, InPlaceInput.Assembly {
     return exec(
         chain.join(),
         chain.output(),
-        seeks ? GallopMergeJoinExec.Tasking.CHAINED : GallopMergeJoinExec.Tasking.KEPT,
+        seeks ? Tasking.CHAINED : Tasking.KEPT,
         Objects.requireNonNull(chainDecisions.get(chain)),
         List.of(left, right));
   }
@@ -123,10 +121,39 @@ final class InPlaceJoin implements PlannedJoin, InPlaceInput.Assembly {
   private SparkPlan exec(
       EquiJoin equi,
       List<Attribute> output,
-      GallopMergeJoinExec.Tasking tasking,
+      Tasking tasking,
       Decision decision,
       List<SparkPlan> children) {
-    List<EquiJoin.KeyPair> keys = tasks.inOrder(equi.keys());
+    // A join counts as large, so that the seeks of the one above reach its scans.
+    List<Long> rows =
+        children.stream()
+            .map(
+                child ->
+                    child instanceof GallopScanExec scan
+                        ? Objects.requireNonNull(scan.plan()).rows()
+                        : child instanceof GallopJoinExec ? Long.MAX_VALUE : 0)
+            .toList();
+    return exec(
+        equi,
+        tasks.inOrder(equi.keys()),
+        output,
+        tasking,
+        new GallopMergeJoinExec.Choices(
+            decision,
+            GallopMergeJoinExec.Pairing.BY_GALLOP,
+            tasks.parts(),
+            rows.get(0) < rows.get(1)),
+        children);
+  }
+
+  /** Takes the join's keys, most significant first. */
+  static SparkPlan exec(
+      EquiJoin equi,
+      List<EquiJoin.KeyPair> keys,
+      List<Attribute> output,
+      Tasking tasking,
+      GallopMergeJoinExec.Choices choices,
+      List<SparkPlan> children) {
     return new GallopMergeJoinExec(
         Scala.seq(output),
         Scala.seq(keys.stream().map(EquiJoin.KeyPair::left).toList()),
@@ -135,7 +162,7 @@ final class InPlaceJoin implements PlannedJoin, InPlaceInput.Assembly {
         equi.join().joinType(),
         Scala.option(equi.condition()),
         tasking,
-        new Incidental<>(new GallopMergeJoinExec.Choices(decision, tasks.parts())),
+        new Incidental<>(choices),
         children.get(0),
         children.get(1));
   }

@@ -45,13 +45,19 @@ final class InPlacePlanner {
     this.right = Candidate.of(join, 1, session);
   }
 
-  InPlaceJoin plan() throws CannotTake {
+  PlannedJoin plan() throws CannotTake {
     if (weighsCost) {
       rules.checkBroadcasts(join.join(), left, right);
     }
     List<Integer> leftOrder = mayStay(left) ? left.orderedKeys(session) : List.of();
     List<Integer> rightOrder = mayStay(right) ? right.orderedKeys(session) : List.of();
     List<Integer> common = leftOrder.stream().filter(rightOrder::contains).toList();
+    List<Integer> directories = DirectoryJoin.directoryKeys(left, right);
+    if (!directories.isEmpty()
+        && directories.containsAll(common)
+        && common.size() < join.keys().size()) {
+      return pairDirectories();
+    }
     if (!common.isEmpty()) {
       return divide(List.of(left, right), null, common);
     }
@@ -66,8 +72,16 @@ final class InPlacePlanner {
         right.input() == null ? right : left.input() == null || leftOrder.isEmpty() ? left : right;
     throw new CannotTake(
         blamed.whyNotInPlace(),
-        blamed.advice(),
+        "",
         List.of(sideLeftToSpark(left, leftOrder), sideLeftToSpark(right, rightOrder)));
+  }
+
+  private DirectoryJoin pairDirectories() throws CannotTake {
+    DirectoryJoin paired = DirectoryJoin.of(join, left, right, session);
+    if (weighsCost) {
+      rules.checkDirectories(paired.sizes(), cores);
+    }
+    return paired;
   }
 
   /** Whether a sample of its files is worth reading. */
@@ -131,7 +145,7 @@ final class InPlacePlanner {
     boolean splits =
         areScans && buckets == null && hasHotKey(division, wanted, moved == left ? 1 : 0);
     if (weighsCost && buckets == null) {
-      if (ordered.size() < join.keys().size() && !leadsWithDirectories(scans, order)) {
+      if (ordered.size() < join.keys().size()) {
         for (Zones table : order.tables().stream().map(ZonedTable::zones).toList()) {
           rules.checkPrefix(table);
         }
@@ -184,13 +198,5 @@ final class InPlacePlanner {
                 JoinTypes.canSplit(type, firstSide + table)
                     && division.shares().get(table).stream()
                         .anyMatch(zones -> 2 * zones.totalRows() >= longest));
-  }
-
-  /** Directories pair up with no shuffle, however few they are and whatever is in their files. */
-  private static boolean leadsWithDirectories(List<InPlaceInput.Scan> scans, KeyOrder order) {
-    return scans.size() > 1
-        && scans.stream()
-            .allMatch(
-                scan -> scan.input().isPartitionKey(scan.boundKeys().get(order.keys().get(0))));
   }
 }

@@ -3,9 +3,11 @@ package dev.gallop.plan;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.exec.GallopJoinExec;
 import dev.gallop.exec.GallopMergeJoinExec;
+import dev.gallop.exec.GallopSortExec;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeLike;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
@@ -22,7 +24,7 @@ public final class JoinRule extends Rule<SparkPlan> {
       return plan;
     }
     JoinInputs inputs = new JoinInputs();
-    return splitHotKeys(inputs.replaceTwins(fromBelow(plan, inputs)), true);
+    return relax(inputs.replaceTwins(fromBelow(plan, inputs)), true, true);
   }
 
   private static SparkPlan fromBelow(SparkPlan plan, JoinInputs inputs) {
@@ -30,20 +32,26 @@ public final class JoinRule extends Rule<SparkPlan> {
         ShuffledJoins.takeOver(plan.mapChildren(child -> fromBelow(child, inputs))));
   }
 
-  /**
-   * A join is {@code free} if no operator between it and the next exchange cares where its rows
-   * are.
-   */
-  private static SparkPlan splitHotKeys(SparkPlan plan, boolean free) {
-    boolean passesOn =
-        free
-            && !(plan instanceof GallopJoinExec)
-            && Scala.<Distribution>list(plan.requiredChildDistribution()).stream()
-                .allMatch(UnspecifiedDistribution$.class::isInstance);
+  /** Frees joins from the partitioning and the order that no operator above them relies on. */
+  private static SparkPlan relax(SparkPlan plan, boolean anyPartitioning, boolean anyOrder) {
     boolean moves = plan instanceof ShuffleExchangeLike || plan instanceof BroadcastExchangeLike;
-    SparkPlan below = plan.mapChildren(child -> splitHotKeys(child, moves || passesOn));
-    return free && below instanceof GallopMergeJoinExec join && !Ancestors.arrangeRows(join)
-        ? join.splittingHotKeys()
-        : below;
+    boolean sorts = plan instanceof SortExec || plan instanceof GallopSortExec;
+    boolean isJoin = plan instanceof GallopJoinExec;
+    boolean wantsPartitioning =
+        !Scala.<Distribution>list(plan.requiredChildDistribution()).stream()
+            .allMatch(UnspecifiedDistribution$.class::isInstance);
+    boolean wantsOrder = plan.requiredChildOrdering().exists(order -> order.nonEmpty());
+    SparkPlan below =
+        plan.mapChildren(
+            child ->
+                relax(
+                    child,
+                    moves || (anyPartitioning && !isJoin && !wantsPartitioning),
+                    moves || sorts || (anyOrder && !isJoin && !wantsOrder)));
+    if (below instanceof GallopMergeJoinExec join) {
+      return join.relaxed(
+          anyPartitioning && !Ancestors.placeRows(join), anyOrder && !Ancestors.sortRows(join));
+    }
+    return below;
   }
 }

@@ -7,7 +7,7 @@ import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.exec.GallopScanExec;
 import dev.gallop.exec.Incidental;
-import dev.gallop.exec.ScanPlan;
+import dev.gallop.exec.ScanLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -113,19 +113,29 @@ public record ScanInput(
   /** Lists the files, but reads none yet. Takes keys that {@link #bindKey} has bound. */
   public TableSurvey survey(SparkSession session, List<Expression> boundKeys) {
     ParquetTable table = relation.table();
-    List<ParquetTable.ListedFile> files =
-        table.list(
-            partitionFilters.stream().filter(filter -> !Expressions.hasSubquery(filter)).toList());
     return new TableSurvey(
         session,
         table,
         TableReader.of(session, table, columns),
         boundKeys,
-        Buckets.prune(files, this, session.sessionState().conf()));
+        list(session.sessionState().conf()));
+  }
+
+  /** The files that constant filters leave. */
+  List<ParquetTable.ListedFile> list(SQLConf conf) {
+    return Buckets.prune(
+        relation
+            .table()
+            .list(
+                partitionFilters.stream()
+                    .filter(filter -> !Expressions.hasSubquery(filter))
+                    .toList()),
+        this,
+        conf);
   }
 
   /** Without a plan, the scan reads the files in stored order. */
-  public GallopScanExec toExec(@Nullable ScanPlan plan) {
+  public GallopScanExec toExec(@Nullable ScanLayout plan) {
     return new GallopScanExec(
         relation.table(),
         columns,

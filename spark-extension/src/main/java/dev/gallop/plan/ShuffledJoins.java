@@ -12,6 +12,7 @@ import dev.gallop.exec.Incidental;
 import dev.gallop.exec.Inputs;
 import dev.gallop.exec.JoinTypes;
 import dev.gallop.exec.ShuffleRead;
+import dev.gallop.exec.Tasking;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -83,10 +84,13 @@ final class ShuffledJoins {
             Collections.nCopies(join.leftKeys().size(), false),
             join.joinType(),
             join.condition(),
-            GallopMergeJoinExec.Tasking.KEPT,
+            Tasking.KEPT,
             new Incidental<>(
                 new GallopMergeJoinExec.Choices(
-                    declined.with(outcome(join, children, declined.outcome())), null)),
+                    declined.with(outcome(join, children, declined.outcome())),
+                    GallopMergeJoinExec.Pairing.BY_SPARK,
+                    null,
+                    bytesOf(children.get(0)) < bytesOf(children.get(1)))),
             children.get(0),
             children.get(1));
     taken.copyTagsFrom(join);

@@ -22,6 +22,30 @@ final class BytesIds {
     return (int) slots[slotOf(source, row, hash(source, row))] - 1;
   }
 
+  /**
+   * Does what {@link #find} does for the first rows of a flat vector. Each step is a loop of its
+   * own, so that the processor waits for many rows' memory at once.
+   */
+  void findAll(BytesVector source, int rows, int[] out) {
+    for (int row = 0; row < rows; row++) {
+      out[row] = hash(source, row);
+    }
+    long[] table = slots;
+    for (int row = 0; row < rows; row++) {
+      int hash = out[row];
+      int slot = hash & (table.length - 1);
+      while ((int) (table[slot] >>> Integer.SIZE) != hash && table[slot] != 0) {
+        slot = (slot + 1) & (table.length - 1);
+      }
+      out[row] = (int) table[slot] - 1;
+    }
+    for (int row = 0; row < rows; row++) {
+      if (out[row] >= 0 && !isValue(out[row], source, row)) {
+        out[row] = find(source, row);
+      }
+    }
+  }
+
   int add(BytesVector source, int row) {
     int hash = hash(source, row);
     int slot = slotOf(source, row, hash);
@@ -30,9 +54,7 @@ final class BytesIds {
     }
     values.add(source.data(), source.start(row), source.length(row));
     slots[slot] = (long) hash << Integer.SIZE | values.size();
-    if (values.size() > slots.length / 2) {
-      grow();
-    }
+    expect(values.size());
     return values.size() - 1;
   }
 
@@ -43,22 +65,25 @@ final class BytesIds {
   }
 
   private int slotOf(BytesVector source, int row, int hash) {
-    int start = source.start(row);
-    int end = start + source.length(row);
     for (int slot = hash & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
       long entry = slots[slot];
-      if (entry == 0) {
+      if (entry == 0
+          || ((int) (entry >>> Integer.SIZE) == hash && isValue((int) entry - 1, source, row))) {
         return slot;
       }
-      if ((int) (entry >>> Integer.SIZE) == hash) {
-        int id = (int) entry - 1;
-        int from = values.start(id);
-        if (Arrays.equals(
-            source.data(), start, end, values.data(), from, from + values.length(id))) {
-          return slot;
-        }
-      }
     }
+  }
+
+  private boolean isValue(int id, BytesVector source, int row) {
+    int start = source.start(row);
+    int from = values.start(id);
+    return Arrays.equals(
+        source.data(),
+        start,
+        start + source.length(row),
+        values.data(),
+        from,
+        from + values.length(id));
   }
 
   private static int hash(BytesVector source, int row) {
@@ -81,9 +106,13 @@ final class BytesIds {
     return product ^ (product >>> 29);
   }
 
-  private void grow() {
+  /** Keeps the table at most half full with this many values. */
+  void expect(int count) {
+    if (count <= slots.length / 2) {
+      return;
+    }
     long[] old = slots;
-    slots = new long[Math.multiplyExact(old.length, 2)];
+    slots = new long[Math.multiplyExact(Integer.highestOneBit(count - 1), 4)];
     for (long entry : old) {
       if (entry != 0) {
         int slot = (int) (entry >>> Integer.SIZE) & (slots.length - 1);

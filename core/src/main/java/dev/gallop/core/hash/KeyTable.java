@@ -51,6 +51,17 @@ public final class KeyTable {
     return bytes + prefixes.stream().mapToLong(LongIds::byteSize).sum();
   }
 
+  /** Makes room for this many keys at once, so that the table need not grow step by step. */
+  public void expect(int keys) {
+    if (!prefixes.isEmpty()) {
+      prefixes.get(prefixes.size() - 1).expect(keys);
+    } else if (columns.size() == 1 && columns.get(0).kind == KeyPart.Kind.BYTES) {
+      columns.get(0).strings.expect(keys);
+    } else if (columns.size() == 1) {
+      columns.get(0).numbers.expect(keys);
+    }
+  }
+
   /** For a table of one column of bytes, the value of each id. */
   public BytesVector strings() {
     return columns.get(0).strings.values;
@@ -152,6 +163,8 @@ public final class KeyTable {
         }
       } else if (strings.dictionary() instanceof BytesVector entries) {
         idsOfEntries(entries, strings.ids(), nulls, rows, adding, out);
+      } else if (!adding && nulls == null) {
+        column.strings.findAll(strings, rows, out);
       } else {
         for (int row = 0; row < rows; row++) {
           out[row] =

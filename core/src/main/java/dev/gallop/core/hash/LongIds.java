@@ -31,7 +31,7 @@ final class LongIds {
     slots[slot] = value;
     slots[slot + 1] = ++size;
     if (size > slots.length / 4) {
-      grow();
+      expect(size);
     }
     return size - 1;
   }
@@ -50,10 +50,14 @@ final class LongIds {
     return slot;
   }
 
-  private void grow() {
+  /** Keeps the table at most half full with this many values. */
+  void expect(int values) {
+    if (values <= slots.length / 4) {
+      return;
+    }
     long[] old = slots;
-    slots = new long[Math.multiplyExact(old.length, 2)];
-    shift--;
+    slots = new long[Math.multiplyExact(Integer.highestOneBit(values - 1), 8)];
+    shift = Long.SIZE + 1 - Integer.numberOfTrailingZeros(slots.length);
     for (int at = 0; at < old.length; at += 2) {
       if (old[at + 1] != 0) {
         int slot = slotOf(old[at]);

@@ -31,8 +31,7 @@ public final class KeyedCursor implements Cursor {
     this.source = source;
     this.key = key;
     this.encoder = new KeyEncoder(parts);
-    this.values =
-        key.kinds().stream().map(kind -> kind.layout().newVector()).toArray(Vector[]::new);
+    this.values = key.newVectors();
     this.onSeek = onSeek;
   }
 
@@ -42,11 +41,7 @@ public final class KeyedCursor implements Cursor {
     if (rows == null) {
       return null;
     }
-    Selection all = Selection.range(0, rows.size());
-    for (int part = 0; part < values.length; part++) {
-      values[part].clear();
-      rows.gather(key.columns().get(part), all, values[part]);
-    }
+    key.gather(rows, Selection.range(0, rows.size()), values);
     encoder.encodeNearest(values, key.nulls(), keys);
     Keys.Order order = keys.order();
     if (order == Keys.Order.UNSORTED || (last != null && keys.get(0).isBefore(last))) {

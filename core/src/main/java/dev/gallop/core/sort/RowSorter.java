@@ -45,6 +45,7 @@ public final class RowSorter implements AutoCloseable {
   private ColumnBuffer buffer;
   private @Nullable SortedRows inMemory;
   private List<KeyPart> ranges;
+  private long size;
 
   public RowSorter(List<Layout> layouts, SortKey key, Workspace workspace) {
     this.layouts = layouts;
@@ -72,6 +73,7 @@ public final class RowSorter implements AutoCloseable {
     try (source) {
       for (Rows rows = source.next(); rows != null; rows = source.next()) {
         workspace.checkCancelled();
+        size += rows.size();
         buffer.append(rows, Selection.range(0, rows.size()));
         // Twice, for a vector that is being copied to a larger one, or for wide keys.
         long needed = 2 * buffer.heldBytes() + (long) SORT_BYTES_PER_ROW * buffer.size();
@@ -83,6 +85,10 @@ public final class RowSorter implements AutoCloseable {
     }
     finish();
     return ranges;
+  }
+
+  public long size() {
+    return size;
   }
 
   /** The sorted rows. Closing the cursor closes this sorter. */

@@ -2,6 +2,8 @@ package dev.gallop.core.sort;
 
 import dev.gallop.core.key.KeyEncoder;
 import dev.gallop.core.key.KeyPart;
+import dev.gallop.core.vector.Columns;
+import dev.gallop.core.vector.Selection;
 import dev.gallop.core.vector.Vector;
 import java.util.List;
 
@@ -12,7 +14,20 @@ import java.util.List;
  */
 public record SortKey(
     List<Integer> columns, List<KeyPart.Kind> kinds, List<KeyEncoder.NullAs> nulls) {
-  Vector[] pick(Vector[] all) {
+  /** An empty vector for each key. */
+  public Vector[] newVectors() {
+    return kinds.stream().map(kind -> kind.layout().newVector()).toArray(Vector[]::new);
+  }
+
+  /** Replaces the content of a vector for each key. */
+  public void gather(Columns source, Selection rows, Vector[] out) {
+    for (int part = 0; part < out.length; part++) {
+      out[part].clear();
+      source.gather(columns.get(part), rows, out[part]);
+    }
+  }
+
+  public Vector[] pick(Vector[] all) {
     return columns.stream().map(column -> all[column]).toArray(Vector[]::new);
   }
 }

@@ -73,9 +73,15 @@ public final class BlockWriter {
     put(total);
     reserve(total);
     byte[] data = column.data();
-    for (int row = 0; row < count; row++) {
-      System.arraycopy(data, column.start(row), bytes, size, sizes[row]);
-      size += sizes[row];
+    for (int row = 0; row < count; ) {
+      // Values that were gathered one by one lie end to end.
+      int from = column.start(row);
+      int to = from + sizes[row++];
+      while (row < count && column.start(row) == to) {
+        to += sizes[row++];
+      }
+      System.arraycopy(data, from, bytes, size, to - from);
+      size += to - from;
     }
   }
 

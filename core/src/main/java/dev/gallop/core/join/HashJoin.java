@@ -1,0 +1,183 @@
+package dev.gallop.core.join;
+
+import dev.gallop.core.hash.KeyTable;
+import dev.gallop.core.key.KeyEncoder;
+import dev.gallop.core.memory.Workspace;
+import dev.gallop.core.sort.SortKey;
+import dev.gallop.core.vector.IntVector;
+import dev.gallop.core.vector.RowSource;
+import dev.gallop.core.vector.Rows;
+import dev.gallop.core.vector.Selection;
+import dev.gallop.core.vector.Vector;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An equi-join that looks left rows up as they come, for a right side that is small and an output
+ * that needs no order. The left side is never held, so that only its matching rows are copied.
+ */
+public final class HashJoin implements RowSource {
+  /** Larger steps gain nothing, and would let a huge batch size allocate huge arrays. */
+  private static final int MAX_STEP_ROWS = 8192;
+
+  /** A side's rows, which have their keys among their columns. */
+  public record Probe(RowSource rows, SortKey key, int outputColumns) {}
+
+  private final JoinKind kind;
+  private final Probe left;
+  private final HashedRows right;
+  private final List<KeyEncoder.NullAs> rightNulls;
+  private final Workspace workspace;
+  private final boolean needsAllPairs;
+  private final Matches matches;
+  private final JoinedRows output;
+  private final MatchEmitter emitter;
+  private final Vector[] keys;
+  private final BitSet rightMatched = new BitSet();
+  private final IntVector unmatched = new IntVector();
+  private KeyTable.@Nullable Lookup lookup;
+  private @Nullable Rows batch;
+  private boolean leftEnded;
+  private int[] ids = new int[0];
+
+  /**
+   * The current slice of the batch, the next row of it, and how many pairs of that row are done.
+   */
+  private int sliceFrom;
+
+  private int sliceTo;
+  private int leftRow;
+  private int pairsDone;
+  private int rightSettled;
+
+  /** Takes a right side that has been built. */
+  public HashJoin(
+      JoinKind kind,
+      Probe left,
+      HashedRows right,
+      SortKey rightKey,
+      @Nullable JoinCondition condition,
+      Workspace workspace) {
+    this.kind = kind;
+    this.left = left;
+    this.right = right;
+    this.rightNulls = rightKey.nulls();
+    this.workspace = workspace;
+    this.needsAllPairs = kind.emitsPairs() || condition != null;
+    this.matches = new Matches(Math.min(workspace.batchSize(), MAX_STEP_ROWS));
+    this.output = new JoinedRows(left.outputColumns);
+    this.emitter = new MatchEmitter(kind, condition, matches, output);
+    this.keys = left.key.newVectors();
+    this.lookup = right.newLookup();
+    matches.single = true;
+  }
+
+  @Override
+  public @Nullable Rows next() {
+    while (true) {
+      Rows rows = emitter.next();
+      if (rows != null) {
+        return rows;
+      }
+      workspace.checkCancelled();
+      if (leftRow == sliceTo && !startSlice()) {
+        return unmatchedRight();
+      }
+      if (right.starts.length == 0) {
+        pairWithRows();
+      } else {
+        pairWithGroups();
+      }
+      emitter.startRight(right.columns(), rightMatched);
+      if (leftRow == sliceTo) {
+        emitter.finishLeft();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    lookup = null;
+    try (right) {
+      left.rows.close();
+    }
+  }
+
+  private boolean startSlice() {
+    if (!leftEnded && (batch == null || sliceTo == batch.size())) {
+      batch = right.size() == 0 && !kind.keepsUnmatchedLeft() ? null : left.rows.next();
+      leftEnded = batch == null;
+      sliceTo = 0;
+      leftRow = 0;
+    }
+    Rows rows = batch;
+    if (rows == null) {
+      return false;
+    }
+    sliceFrom = sliceTo;
+    sliceTo = Math.min(rows.size(), sliceFrom + matches.capacity());
+    int count = sliceTo - sliceFrom;
+    left.key.gather(rows, Selection.range(sliceFrom, count), keys);
+    ids = Objects.requireNonNull(lookup).find(keys, count);
+    for (int part = 0; part < keys.length; part++) {
+      if (keys[part].mayHaveNulls() && left.key.nulls().get(part) != rightNulls.get(part)) {
+        for (int row = 0; row < count; row++) {
+          ids[row] = keys[part].isNull(row) ? KeyTable.MISSING : ids[row];
+        }
+      }
+    }
+    emitter.startLeft(rows, sliceFrom, sliceTo);
+    return true;
+  }
+
+  private void pairWithRows() {
+    int count = 0;
+    for (int row = sliceFrom; row < sliceTo; row++) {
+      int id = ids[row - sliceFrom];
+      matches.left[count] = row;
+      matches.rightFrom[count] = id;
+      count += 1 + (id >> 31);
+    }
+    leftRow = sliceTo;
+    matches.count = count;
+  }
+
+  private void pairWithGroups() {
+    int[] starts = right.starts;
+    int count = 0;
+    for (; leftRow < sliceTo; leftRow++, pairsDone = 0) {
+      int id = ids[leftRow - sliceFrom];
+      if (id != KeyTable.MISSING) {
+        int from = starts[id] + pairsDone;
+        int wanted = needsAllPairs ? starts[id + 1] - from : 1;
+        int taken = Math.min(wanted, matches.capacity() - count);
+        for (int i = 0; i < taken; i++) {
+          matches.left[count] = leftRow;
+          matches.rightFrom[count++] = right.grouped[from + i];
+        }
+        if (taken < wanted) {
+          pairsDone += taken;
+          break;
+        }
+      }
+    }
+    matches.count = count;
+  }
+
+  private @Nullable Rows unmatchedRight() {
+    unmatched.clear();
+    for (;
+        kind.keepsUnmatchedRight()
+            && rightSettled < right.size()
+            && unmatched.size() < matches.capacity();
+        rightSettled++) {
+      if (!rightMatched.get(rightSettled)) {
+        unmatched.add(rightSettled);
+      }
+    }
+    Selection rows = Selection.of(unmatched.values(), 0, unmatched.size());
+    return rows.count() == 0 ? null : output.set(JoinedRows.NULLS, rows, right.columns(), rows);
+  }
+}

@@ -1,0 +1,141 @@
+package dev.gallop.core.join;
+
+import dev.gallop.core.hash.KeyTable;
+import dev.gallop.core.memory.Reservation;
+import dev.gallop.core.memory.Workspace;
+import dev.gallop.core.sort.SortKey;
+import dev.gallop.core.store.ColumnBuffer;
+import dev.gallop.core.vector.Columns;
+import dev.gallop.core.vector.Layout;
+import dev.gallop.core.vector.RowSource;
+import dev.gallop.core.vector.Rows;
+import dev.gallop.core.vector.Selection;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a join's right side, in memory and grouped by key, if they are few enough for that.
+ */
+public final class HashedRows implements AutoCloseable {
+  /** Past this, the table outgrows the processor's caches, and a radix sort does better. */
+  public static final int MAX_ROWS = 1_500_000;
+
+  /** A merge stops a semi join early on a key with more rows, and pairs them in bulk. */
+  private static final int MAX_GROUP_ROWS = 256;
+
+  /** A slot at half load, its copy while the table grows, an id and a row number. */
+  private static final int TABLE_BYTES_PER_ROW = 104;
+
+  private final RowSource source;
+  private final Reservation reservation;
+  private ColumnBuffer buffer;
+  private @Nullable KeyTable table;
+
+  /** Where each id's rows start in {@link #grouped}. Both are empty if ids are row numbers. */
+  int[] starts = new int[0];
+
+  int[] grouped = new int[0];
+
+  public HashedRows(RowSource source, List<Layout> layouts, Workspace workspace) {
+    this.source = source;
+    this.reservation = new Reservation(workspace);
+    this.buffer = new ColumnBuffer(layouts);
+  }
+
+  /**
+   * Reads and hashes the source.
+   *
+   * @param expectedRows a guess, or zero
+   * @return false if it does not fit, or has a hot key. {@link #giveBack} then has all its rows
+   */
+  public boolean build(SortKey key, int expectedRows) {
+    if (reservation.tryCover(
+        (long) expectedRows * (TABLE_BYTES_PER_ROW + Long.BYTES * buffer.columns().length))) {
+      buffer.expect(expectedRows);
+    }
+    for (Rows rows = source.next(); rows != null; rows = source.next()) {
+      buffer.append(rows, Selection.range(0, rows.size()));
+      // The table has a copy of each distinct string.
+      long bytes = 3 * buffer.heldBytes() + (long) TABLE_BYTES_PER_ROW * buffer.size();
+      if (buffer.size() > MAX_ROWS || !reservation.tryCover(Math.max(bytes, reservation.held()))) {
+        return false;
+      }
+    }
+    KeyTable ids = new KeyTable(key.kinds());
+    ids.expect(buffer.size());
+    int[] idOfRow = ids.newLookup().add(key.pick(buffer.columns()), buffer.size());
+    if (ids.size() < buffer.size() && !group(idOfRow, ids.size())) {
+      return false;
+    }
+    table = ids;
+    return true;
+  }
+
+  /** The rows that were read, and then the rest. Closing the result closes the source. */
+  public RowSource giveBack(int step) {
+    return new RowSource() {
+      private int position;
+
+      @Override
+      public @Nullable Rows next() {
+        int count = Math.min(step, buffer.size() - position);
+        if (count <= 0) {
+          release();
+          return source.next();
+        }
+        position += count;
+        return Rows.of(columns(), Selection.range(position - count, count));
+      }
+
+      @Override
+      public void close() {
+        HashedRows.this.close();
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    try (source) {
+      release();
+    }
+  }
+
+  KeyTable.Lookup newLookup() {
+    return Objects.requireNonNull(table).newLookup();
+  }
+
+  Columns columns() {
+    return Columns.of(buffer.columns());
+  }
+
+  int size() {
+    return buffer.size();
+  }
+
+  private void release() {
+    buffer = new ColumnBuffer(List.of());
+    table = null;
+    reservation.close();
+  }
+
+  /** A counting sort by id. */
+  private boolean group(int[] idOfRow, int ids) {
+    int[] next = new int[ids + 1];
+    for (int row = 0; row < size(); row++) {
+      if (++next[idOfRow[row]] > MAX_GROUP_ROWS) {
+        return false;
+      }
+    }
+    for (int id = 1; id <= ids; id++) {
+      next[id] += next[id - 1];
+    }
+    grouped = new int[size()];
+    for (int row = size() - 1; row >= 0; row--) {
+      grouped[--next[idOfRow[row]]] = row;
+    }
+    starts = next;
+    return true;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.gallop.exec;
+
+import dev.gallop.GallopSettings;
+import dev.gallop.core.cursor.Cursor;
+import dev.gallop.core.key.KeyPart;
+import dev.gallop.core.sort.RowSorter;
+import dev.gallop.core.vector.RowSource;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One task's part of a {@link GallopSortExec}. A join that can hash its rows takes them unsorted.
+ */
+final class TaskSort implements OrderedRows {
+  /** What all tasks share. The order is bound to columns of the given types. */
+  record Job(
+      InputOrder order,
+      List<DataType> types,
+      GallopSettings settings,
+      MemoryMetrics memory,
+      SQLMetric time,
+      SQLMetric rows)
+      implements Serializable {}
+
+  private final Job job;
+  private final TaskRows input;
+  private final TaskContext task;
+  private @Nullable KeyedRows keyed;
+  private @Nullable RowSource givenBack;
+  private @Nullable RowSorter sorter;
+  private List<KeyPart> ranges = List.of();
+
+  TaskSort(Job job, TaskRows input, TaskContext task) {
+    this.job = job;
+    this.input = input;
+    this.task = task;
+  }
+
+  long expectedRows() {
+    return input.expectedRows();
+  }
+
+  KeyedRows unsorted() {
+    if (keyed == null) {
+      keyed = new KeyedRows(input.open(), job.order, job.types);
+    }
+    return keyed;
+  }
+
+  /** Takes all the rows of {@link #unsorted}, to sort them after all. */
+  void giveBack(RowSource rows) {
+    givenBack = rows;
+  }
+
+  @Override
+  public List<KeyPart> ranges() {
+    sorted();
+    return ranges;
+  }
+
+  @Override
+  public Cursor open(List<KeyPart> parts) {
+    Cursor cursor = sorted().open(parts);
+    TaskWorkspace.onCompletion(task, cursor::close);
+    return cursor;
+  }
+
+  private RowSorter sorted() {
+    if (sorter == null) {
+      long start = System.nanoTime();
+      KeyedRows rows = unsorted();
+      sorter =
+          new RowSorter(
+              rows.layouts(), rows.sortKey(), TaskWorkspace.open(task, job.settings, job.memory));
+      TaskWorkspace.onCompletion(task, sorter::close);
+      ranges = sorter.sort(givenBack != null ? givenBack : rows, expectedRows());
+      job.rows.add(sorter.size());
+      job.time.add(System.nanoTime() - start);
+    }
+    return sorter;
+  }
+}
