@@ -38,7 +38,7 @@ final class ChainTest extends SparkTest {
       strings = {
         "a JOIN b USING (k) JOIN c USING (k)",
         "a LEFT JOIN b ON a.k = b.k AND av < bv FULL JOIN c ON c.k = a.k",
-        "c LEFT JOIN (SELECT b.k, av FROM a RIGHT JOIN b ON a.k = b.k) x ON c.k <=> x.k",
+        "c LEFT JOIN (SELECT b.k, av FROM a RIGHT JOIN b ON a.k = b.k) x ON c.k = x.k",
         "(SELECT * FROM a ANTI JOIN c USING (k)) JOIN (SELECT * FROM b SEMI JOIN a USING (k)) USING (k)",
         "(SELECT k, av + bv s FROM a JOIN b USING (k)) JOIN c USING (k)",
         "(SELECT * FROM a UNION ALL SELECT * FROM b) RIGHT JOIN c USING (k)"
@@ -88,6 +88,7 @@ final class ChainTest extends SparkTest {
     for (String query :
         List.of(
             "SELECT * FROM a LEFT JOIN b ON a.k = b.k JOIN c ON c.k <=> b.k",
+            "SELECT * FROM a RIGHT JOIN b ON a.k = b.k JOIN c ON c.k <=> b.k",
             "SELECT * FROM a FULL JOIN b USING (k) JOIN c USING (k)",
             "SELECT * FROM (SELECT av, min(k) k FROM a GROUP BY av) JOIN c USING (k)")) {
       assertThat(oracle.check(query, WAYS, Oracle.Result::assertMerged).belowJoin())

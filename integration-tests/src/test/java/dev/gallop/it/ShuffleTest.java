@@ -181,7 +181,7 @@ final class ShuffleTest extends SparkTest {
     movesBoth(coalesced);
     assertThat(coalesced.nodes("AQEShuffleRead")).hasSize(2);
     assertThat(coalesced.metric("GallopExchange", "numOutputRows")).isEqualTo(1_000_000);
-    assertThat(coalesced.decisions().toString()).contains("both sides shuffled", "ORDER BY k");
+    assertThat(coalesced.decisions().toString()).contains("both sides shuffled", "ORDER BY `k`");
 
     Oracle.Result broadcast =
         oracle.checkRows(SUM + "l JOIN r ON l.k = r.k AND r.v % 1000 = 0", "auto");
@@ -189,6 +189,13 @@ final class ShuffleTest extends SparkTest {
         .contains("BroadcastHashJoin", "GallopExchange")
         .doesNotContain("GallopMergeJoin");
     assertThat(broadcast.decisions().toString()).contains("left to Spark");
+
+    // The broadcast's probe side must not be read locally below another join.
+    oracle
+        .checkRows(
+            "SELECT count(*) FROM l JOIN r ON l.k = r.k AND r.v % 1000 = 0 JOIN l m ON m.k = l.k",
+            "auto")
+        .belowJoin();
 
     Oracle.Result reused =
         oracle.checkRows(
@@ -235,6 +242,18 @@ final class ShuffleTest extends SparkTest {
           List.of(Map.of()),
           Oracle.Result::assertMerged);
     }
+  }
+
+  @Test
+  void runsWhatSparkHasSplitForSkew() {
+    spark.conf().set("spark.sql.shuffle.partitions", 8);
+    spark.conf().set("spark.sql.adaptive.advisoryPartitionSizeInBytes", 100);
+    spark.conf().set("spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes", 100);
+    unordered("l", "IF(id % 20 = 0, id, 1500L)", 9000);
+    unordered("r", "id * 5", 400);
+    Oracle.Result result =
+        oracle.check(SUM + "l LEFT JOIN r USING (k)", List.of(Map.of()), ShuffleTest::movesBoth);
+    assertThat(result.plan().toString()).contains("skewed");
   }
 
   @Test

@@ -12,7 +12,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet$;
@@ -35,10 +34,12 @@ import scala.collection.immutable.Seq;
 public final class GallopMergeJoinExec extends GallopJoinExec {
   private static final long serialVersionUID = 1L;
 
-  /** Who sees to it that the two sides' tasks hold the same keys. */
+  /** Why the two sides' tasks hold the same keys. */
   public enum Pairing {
-    BY_SPARK,
-    BY_GALLOP
+    /** Both are clustered by the keys, and Spark must keep them so. */
+    CLUSTERED,
+    /** They were cut together, in a way that Spark cannot describe and does not change. */
+    FIXED
   }
 
   /**
@@ -166,11 +167,7 @@ public final class GallopMergeJoinExec extends GallopJoinExec {
 
   @Override
   public Seq<Distribution> requiredChildDistribution() {
-    // Children that Spark has split for skew are no longer clustered, but they are still paired.
-    boolean isSplit =
-        Stream.of(left, right)
-            .anyMatch(side -> side.outputPartitioning() instanceof UnknownPartitioning);
-    if (choices.get().pairing() == Pairing.BY_GALLOP || isSplit) {
+    if (choices.get().pairing() == Pairing.FIXED) {
       return Scala.seq(Collections.nCopies(2, UnspecifiedDistribution$.MODULE$));
     }
     return Scala.seq(

@@ -28,13 +28,12 @@ record Candidate(
     String name = side == 0 ? "left" : "right";
     InputOrder order = join.orderOf(side);
     try {
-      return new Candidate(
-          plan,
-          name,
-          order,
-          InPlaceInput.of(plan, order, name, session),
-          "",
-          new IdentityHashMap<>());
+      InPlaceInput input = InPlaceInput.of(plan, order, name, session);
+      // A join below keeps its two sides' nulls apart, maybe in different tasks.
+      if (!input.chains().isEmpty() && join.keys().stream().anyMatch(EquiJoin.KeyPair::nullSafe)) {
+        throw new CannotTake("the " + name + " side is a join, and its nulls must match");
+      }
+      return new Candidate(plan, name, order, input, "", new IdentityHashMap<>());
     } catch (CannotTake e) {
       return new Candidate(plan, name, order, null, String.valueOf(e.getMessage()), Map.of());
     }

@@ -166,7 +166,7 @@ record DirectoryJoin(
         Tasking.KEPT,
         new GallopMergeJoinExec.Choices(
             decision,
-            GallopMergeJoinExec.Pairing.BY_GALLOP,
+            GallopMergeJoinExec.Pairing.FIXED,
             null,
             sides.get(0).bytes() < sides.get(1).bytes()),
         scans);

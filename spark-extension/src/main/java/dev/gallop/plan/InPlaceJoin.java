@@ -108,12 +108,11 @@ final class InPlaceJoin implements PlannedJoin, InPlaceInput.Assembly {
 
   @Override
   public SparkPlan join(InPlaceInput.Chain chain, SparkPlan left, SparkPlan right) {
-    // The joins would disagree on which null comes first.
-    boolean seeks = join.keys().stream().noneMatch(EquiJoin.KeyPair::nullSafe);
+
     return exec(
         chain.join(),
         chain.output(),
-        seeks ? Tasking.CHAINED : Tasking.KEPT,
+        Tasking.CHAINED,
         Objects.requireNonNull(chainDecisions.get(chain)),
         List.of(left, right));
   }
@@ -139,10 +138,7 @@ final class InPlaceJoin implements PlannedJoin, InPlaceInput.Assembly {
         output,
         tasking,
         new GallopMergeJoinExec.Choices(
-            decision,
-            GallopMergeJoinExec.Pairing.BY_GALLOP,
-            tasks.parts(),
-            rows.get(0) < rows.get(1)),
+            decision, GallopMergeJoinExec.Pairing.FIXED, tasks.parts(), rows.get(0) < rows.get(1)),
         children);
   }
 

@@ -81,11 +81,11 @@ final class SharedTasks {
     if (!(side instanceof InPlaceInput.Scan)) {
       return "the tables below it, which are cut into the same tasks";
     } else if (buckets != null) {
-      return "its buckets, and the bounds of their pages";
+      return "its buckets, and the bounds of their keys";
     }
     return first.input().isPartitionKey(inOrder(first.boundKeys()).get(0))
         ? "its partition directories"
-        : "the bounds of its pages";
+        : "the bounds of its keys";
   }
 
   /** The figures of a decision. */

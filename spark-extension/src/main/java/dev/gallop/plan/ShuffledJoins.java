@@ -88,7 +88,9 @@ final class ShuffledJoins {
             new Incidental<>(
                 new GallopMergeJoinExec.Choices(
                     declined.with(outcome(join, children, declined.outcome())),
-                    GallopMergeJoinExec.Pairing.BY_SPARK,
+                    join.isSkewJoin()
+                        ? GallopMergeJoinExec.Pairing.FIXED
+                        : GallopMergeJoinExec.Pairing.CLUSTERED,
                     null,
                     bytesOf(children.get(0)) < bytesOf(children.get(1)))),
             children.get(0),
