@@ -109,7 +109,7 @@ final class QueryPage extends Page {
           Widgets.figure("Shuffles avoided", Widgets.count(join.shufflesAvoided())),
           Widgets.figure("Sorts avoided", Widgets.count(join.sortsAvoided())),
           Widgets.figure("Time in all tasks", Widgets.duration(join.timeMs())),
-          Widgets.figure("Peak memory of a task", Widgets.bytes(join.peakMemory())));
+          Widgets.figure("Peak task memory", Widgets.bytes(join.peakMemory())));
     }
     if (join.spilledBytes() != null) {
       figures.add(Widgets.figure("Spilled", Widgets.bytes(join.spilledBytes())));
