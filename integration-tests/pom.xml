@@ -45,6 +45,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <forkCount>2</forkCount>
           <!-- The queries are many and tiny, so the optimizing compiler only takes a core away. -->
           <argLine>-Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m ${spark.jvm.flags}</argLine>
           <!-- Spark starts executor processes only from something that looks like an installation. -->

@@ -51,6 +51,13 @@ final class AdviceTest extends SparkTest {
   }
 
   @Test
+  void namesATableOfTheGallopSourceAsTheCatalogDoes() {
+    spark.sql("CREATE TABLE r USING gallop OPTIONS (sortBy 'day') AS " + SHUFFLED_ROWS);
+    followAdvice("SELECT count(*) FROM l JOIN %s ON k = `order`", "r", "r_ordered");
+    assertThat(joins("rightSide.name").get(0).getString(0)).isEqualTo("advice.r");
+  }
+
+  @Test
   void listsOnlyTheSessionsOwnJoins() {
     spark.newSession().sql("SELECT * FROM range(5) a JOIN range(7) b USING (id)").collect();
     assertThat(joins("*")).isEmpty();

@@ -184,7 +184,7 @@ final class UiTest extends SparkTest {
     assertThat(join.at("/zones/left/zones").asInt()).isEqualTo(40);
     assertThat(join.at("/zones/left/dropped").asInt()).isEqualTo(38);
     JsonNode left = join.get("leftSide");
-    assertThat(left.get("name").asText()).endsWith("default.l");
+    assertThat(left.get("name").asText()).isEqualTo("default.l");
     assertThat(left.get("pagesRead").asInt() + left.get("pagesSkipped").asInt()).isEqualTo(40);
     assertThat(left.get("bytesSkipped").asLong()).isGreaterThan(left.get("bytesRead").asLong());
     assertThat(join.at("/rightSide/rows").asLong()).isEqualTo(1000);

@@ -2,6 +2,7 @@ package dev.gallop.plan;
 
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
+import dev.gallop.datasource.table.TableScan;
 import dev.gallop.decision.Decision;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,11 +15,13 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.PrettyAttribute;
 import org.apache.spark.sql.catalyst.planning.PhysicalOperation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 import org.apache.spark.sql.execution.datasources.v2.FileScan;
 import org.apache.spark.sql.execution.datasources.v2.parquet.ParquetScan;
@@ -97,7 +100,7 @@ public final class Sides {
       return leaf instanceof DataSourceV2ScanRelation v2 ? v2.name() : leaf.nodeName();
     }
     if (!table.name().isEmpty()) {
-      return String.join(".", table.name());
+      return String.join(".", table.name()).replaceFirst("^spark_catalog\\.", "");
     }
     return table.paths().stream()
             .map(path -> new Path(path).getName())
@@ -113,10 +116,24 @@ public final class Sides {
           stored == null ? List.of() : Scala.list(stored.identifier().nameParts()),
           files.location());
     }
-    if (leaf instanceof DataSourceV2ScanRelation v2 && v2.scan() instanceof FileScan scan) {
-      return table(List.of(), scan.fileIndex());
+    if (leaf instanceof DataSourceV2ScanRelation v2 && scanOf(v2) instanceof FileScan scan) {
+      return table(catalogName(v2.relation()), scan.fileIndex());
     }
     return null;
+  }
+
+  private static Scan scanOf(DataSourceV2ScanRelation v2) {
+    return v2.scan() instanceof TableScan own ? own.parquet() : v2.scan();
+  }
+
+  private static List<String> catalogName(DataSourceV2Relation relation) {
+    List<String> name = new ArrayList<>();
+    if (relation.catalog().isDefined() && relation.identifier().isDefined()) {
+      name.add(relation.catalog().get().name());
+      name.addAll(List.of(relation.identifier().get().namespace()));
+      name.add(relation.identifier().get().name());
+    }
+    return name;
   }
 
   /** Other formats need options that a statement on their path cannot give. */
@@ -124,7 +141,7 @@ public final class Sides {
     return leaf instanceof LogicalRelation v1
         ? v1.relation() instanceof HadoopFsRelation files
             && files.fileFormat().getClass() == ParquetFileFormat.class
-        : leaf instanceof DataSourceV2ScanRelation v2 && v2.scan() instanceof ParquetScan;
+        : leaf instanceof DataSourceV2ScanRelation v2 && scanOf(v2) instanceof ParquetScan;
   }
 
   private static Decision.Table table(List<String> name, FileIndex files) {
