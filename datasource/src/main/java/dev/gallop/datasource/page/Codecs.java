@@ -56,7 +56,7 @@ public final class Codecs {
     }
   }
 
-  static void checkSize(long actual, int declared) {
+  private static void checkSize(long actual, int declared) {
     if (actual != declared) {
       throw new MalformedPageException(
           "a page holds " + actual + " bytes, but its header says " + declared);

@@ -33,10 +33,6 @@ final class PageBytes {
     return (long) LONG.get(array, offset);
   }
 
-  static void putLong(byte[] array, int offset, long value) {
-    LONG.set(array, offset, value);
-  }
-
   int position() {
     return position;
   }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.DataPageHeaderV2;
-import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageLocation;
@@ -17,7 +16,6 @@ import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /**
  * Finds, verifies and decompresses the pages of a flat column chunk, in any order. Without an
@@ -26,9 +24,6 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 final class PageReader {
   /** A page may be this large whatever the footer says of its chunk. */
   private static final int ORDINARY_PAGE_BYTES = 64 << 20;
-
-  /** A literal byte and a short copy take four bytes for a value of eight. */
-  private static final double MAX_CLOSE_LONGS_RATIO = 0.55;
 
   /** A page's header and uncompressed bytes, which are valid until the next page is read. */
   record Page(PageHeader header, PageBytes bytes, long firstRow, int rows) {
@@ -187,19 +182,7 @@ final class PageReader {
       System.arraycopy(stored.array, stored.take(levels), uncompressed, 0, levels);
       codec = second.is_compressed ? codec : CompressionCodecName.UNCOMPRESSED;
     }
-    if (codec == CompressionCodecName.SNAPPY && holdsCloseLongs(header)) {
-      WordSnappy.decompress(stored, uncompressed, levels, size);
-    } else {
-      Codecs.decompress(codec, stored, uncompressed, levels, size - levels);
-    }
+    Codecs.decompress(codec, stored, uncompressed, levels, size - levels);
     return new PageBytes(uncompressed, 0, size);
-  }
-
-  /** Plain longs shrink this much only if most differ from a neighbour in one byte, or none. */
-  private boolean holdsCloseLongs(PageHeader header) {
-    return chunk.getPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.INT64
-        && header.type == PageType.DATA_PAGE
-        && header.data_page_header.encoding == Encoding.PLAIN
-        && header.compressed_page_size < MAX_CLOSE_LONGS_RATIO * header.uncompressed_page_size;
   }
 }

@@ -182,12 +182,11 @@ final class SortedFileWriter implements Closeable {
 
     @SuppressWarnings("deprecation")
     private ColumnChunkPageWriteStore pagesOf(Type field) {
-      CodecFactory.BytesCompressor compressor =
-          settings.codec() == CompressionCodecName.SNAPPY
-              ? new SelectiveSnappy(field)
-              : codecs.getCompressor(settings.codec());
+      CodecFactory.BytesCompressor codec = codecs.getCompressor(settings.codec());
+      // Any other codec was chosen for small files.
+      boolean wantsSpeed = settings.codec() == CompressionCodecName.SNAPPY;
       return new ColumnChunkPageWriteStore(
-          compressor,
+          wantsSpeed && ColumnEncodings.isInteger(field) ? new IntegerCompressor(codec) : codec,
           new MessageType(context.getSchema().getName(), field),
           properties.getAllocator(),
           properties.getColumnIndexTruncateLength(),

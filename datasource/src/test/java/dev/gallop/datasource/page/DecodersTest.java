@@ -2,15 +2,12 @@ package dev.gallop.datasource.page;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.gallop.core.vector.BytesVector;
 import dev.gallop.core.vector.IntVector;
 import dev.gallop.core.vector.LongVector;
 import dev.gallop.core.vector.Vector;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -34,7 +31,6 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Types;
-import org.xerial.snappy.Snappy;
 
 /** The decoders against parquet-java's encoders, with reads and skips mixed. */
 final class DecodersTest {
@@ -96,38 +92,6 @@ final class DecodersTest {
     ValuesWriter writer = new DeltaBinaryPackingValuesWriterForInteger(64, 1 << 20, HEAP);
     Arrays.stream(values).forEach(writer::writeInteger);
     check(decoder(writer, PrimitiveTypeName.INT32), new IntVector(), row -> values[row], random);
-  }
-
-  @Property(tries = 400, seed = "1")
-  void snappyOfLongs(
-      @ForAll @IntRange(min = 0, max = 62) int stepBits,
-      @ForAll @IntRange(min = 1, max = 20) int repeats,
-      @ForAll long seed)
-      throws IOException {
-    Random random = new Random(seed);
-    int start = random.nextInt(9);
-    ByteBuffer plain = ByteBuffer.allocate(start + Long.BYTES * random.nextInt(9000));
-    plain.order(ByteOrder.LITTLE_ENDIAN).position(start);
-    for (long value = random.nextInt(); plain.hasRemaining(); plain.putLong(value)) {
-      value += random.nextInt(repeats) == 0 ? 1 + random.nextLong(1L << stepBits) : 0;
-    }
-    byte[] compressed = Snappy.compress(plain.array());
-    byte[] out = new byte[3 + plain.capacity()];
-    WordSnappy.decompress(page(BytesInput.from(compressed)), out, 3, out.length);
-    assertThat(Arrays.mismatch(out, 3, out.length, plain.array(), 0, plain.capacity()))
-        .isEqualTo(-1);
-
-    compressed[random.nextInt(compressed.length)] = (byte) random.nextInt();
-    Throwable failure =
-        catchThrowable(
-            () -> WordSnappy.decompress(page(BytesInput.from(compressed)), out, 3, out.length));
-    if (Snappy.isValidCompressedBuffer(compressed)
-        && Snappy.uncompressedLength(compressed) == plain.capacity()) {
-      assertThat(failure).isNull();
-      assertThat(Arrays.copyOfRange(out, 3, out.length)).isEqualTo(Snappy.uncompress(compressed));
-    } else {
-      assertThat(failure).isInstanceOf(MalformedPageException.class);
-    }
   }
 
   @Property(tries = 50, seed = "1")
