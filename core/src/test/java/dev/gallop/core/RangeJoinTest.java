@@ -98,7 +98,10 @@ class RangeJoinTest {
     for (int seed = 0; seed < SEEDS; seed++) {
       Case test = Case.general(seed);
       List<Row> sample = test.probes.stream().filter(row -> row.id % 5 == 0).toList();
-      Slabs slabs = new Slabs(test.spec.inequalities(), test.operands(sample), 1 + seed % 9);
+      IntVector weights = new IntVector();
+      sample.forEach(row -> weights.add(1 + row.key));
+      Slabs slabs =
+          new Slabs(test.spec.inequalities(), test.operands(sample), weights, 1 + seed % 9);
       Reach seen = new Reach(slabs.count());
       int[] slabOf = slabs.newRouter().routeProbes(test.operands(test.probes), seen);
       Reach reach = new Reach(slabs.count());

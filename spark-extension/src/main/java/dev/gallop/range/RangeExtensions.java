@@ -6,5 +6,8 @@ import org.apache.spark.sql.SparkSessionExtensions;
 public final class RangeExtensions {
   private RangeExtensions() {}
 
-  public static void install(SparkSessionExtensions extensions) {}
+  public static void install(SparkSessionExtensions extensions) {
+    extensions.injectResolutionRule(session -> new RangeJoinHint());
+    extensions.injectPlannerStrategy(RangeStrategy::new);
+  }
 }

@@ -2,7 +2,6 @@ package dev.gallop.core.range;
 
 import dev.gallop.core.join.JoinedRows;
 import dev.gallop.core.memory.Workspace;
-import dev.gallop.core.vector.IntVector;
 import dev.gallop.core.vector.RowSource;
 import dev.gallop.core.vector.Rows;
 import dev.gallop.core.vector.Selection;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A band join as a sliding window. The build side is points on a line, in ascending order. The
  * first inequality is their upper limit, and the probes come in the order of the second, their
- * lower one. There are no keys, open ends or unknown rows, and the join is not full.
+ * lower one. There are no keys, open ends or unknown build rows, and the join is not full.
  *
  * <p>Should the window outgrow the task's memory, an {@link IndexJoin} does the rest of the work.
  */
@@ -49,7 +48,13 @@ public final class BandJoin implements RowSource {
     this.reader = probe.side().readers().get();
     this.plane = new Plane(spec.inequalities());
     this.window = new Window(build, plane, workspace);
-    this.slice = new SliceJoin(spec.kind(), probe.side().layouts().size(), conditions, workspace);
+    this.slice =
+        new SliceJoin(
+            spec.kind(),
+            probe.side().layouts().size(),
+            SliceJoin.usualRows(workspace.batchSize()),
+            conditions,
+            workspace);
     this.search = window.newSearch(slice.capacity());
   }
 
@@ -94,12 +99,7 @@ public final class BandJoin implements RowSource {
       high = Math.max(high, points.x[point]);
     }
     if (points.count > 0 && !window.cover(~points.y[0], high)) {
-      Selection left = Selection.range(from, probes.size() - from);
-      IntVector buffer = new IntVector();
-      Rows unjoined =
-          Rows.of(
-              (column, wanted, out) -> probes.gather(column, left.select(wanted, buffer), out),
-              left.count());
+      Rows unjoined = Rows.of(probes, Selection.range(from, probes.size() - from));
       rest =
           new IndexJoin(
               spec, after(unjoined, probe), after(window.drain(), build), conditions, workspace);

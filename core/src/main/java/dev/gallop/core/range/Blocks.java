@@ -2,10 +2,11 @@ package dev.gallop.core.range;
 
 import dev.gallop.core.memory.Reservation;
 import dev.gallop.core.memory.Workspace;
+import dev.gallop.core.store.ColumnBuffer;
 import dev.gallop.core.vector.Layout;
-import dev.gallop.core.vector.RowBuffer;
 import dev.gallop.core.vector.RowSource;
 import dev.gallop.core.vector.Rows;
+import dev.gallop.core.vector.Selection;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -49,21 +50,23 @@ final class Blocks {
    * @param extraRowBytes what the caller will need for each row
    */
   Block next(Reservation reservation, long extraRowBytes, int maxRows) {
-    RowBuffer buffer = new RowBuffer(layouts, Math.min(maxRows, MAX_ROWS), MAX_BYTES);
-    long bytes = 0;
-    int step = 1;
-    while (!buffer.isFull() && hasNext()) {
+    ColumnBuffer buffer = new ColumnBuffer(layouts);
+    int limit = Math.min(maxRows, MAX_ROWS);
+    long step = 1;
+    while (buffer.size() < limit && hasNext()) {
       Rows rows = Objects.requireNonNull(pending);
-      pendingFrom += buffer.append(rows, pendingFrom, Math.min(step, rows.size() - pendingFrom));
-      bytes = Block.byteSize(buffer.vectors());
-      // Vectors grow by doubling, and are then copied in another order.
-      boolean fits = reservation.tryCover(3 * bytes + extraRowBytes * buffer.size());
-      if (!fits && (buffer.size() >= workspace.batchSize() || bytes >= STEP_BYTES)) {
+      int taken = (int) Math.min(step, Math.min(limit - buffer.size(), rows.size() - pendingFrom));
+      buffer.append(rows, Selection.range(pendingFrom, taken));
+      pendingFrom += taken;
+      long bytes = buffer.heldBytes();
+      // The rows will be copied in another order.
+      boolean fits = reservation.tryCover(2 * bytes + extraRowBytes * buffer.size());
+      if (bytes >= MAX_BYTES
+          || (!fits && (buffer.size() >= workspace.batchSize() || bytes >= STEP_BYTES))) {
         break;
       }
-      long rowBytes = Math.max(Long.BYTES, bytes / buffer.size());
-      step = (int) Math.max(1, Math.min(workspace.batchSize(), STEP_BYTES / rowBytes));
+      step = Math.min(workspace.batchSize(), 1 + STEP_BYTES * buffer.size() / Math.max(1, bytes));
     }
-    return new Block(buffer.vectors(), buffer.size());
+    return new Block(buffer.columns(), buffer.size());
   }
 }

@@ -26,7 +26,7 @@ public final class IndexJoin implements RowSource {
   private final Input build;
   private final Workspace workspace;
   private final Operands.Reader reader;
-  private final SliceJoin slice;
+  private final Conditions conditions;
   private final Blocks buildBlocks;
   private final Reservation reservation;
   private final RowStore waiting;
@@ -43,7 +43,7 @@ public final class IndexJoin implements RowSource {
     this.build = build;
     this.workspace = workspace;
     this.reader = probe.side().readers().get();
-    this.slice = new SliceJoin(spec.kind(), probe.side().layouts().size(), conditions, workspace);
+    this.conditions = conditions;
     this.buildBlocks = new Blocks(build.source(), build.side().layouts(), workspace);
     this.reservation = new Reservation(workspace);
     this.waiting = RowStore.onDisk(probe.side().layouts(), workspace);
@@ -77,7 +77,7 @@ public final class IndexJoin implements RowSource {
   @Override
   public void close() {
     ended = true;
-    dropPass();
+    pass = null;
     try (RowSource probeSource = probes;
         RowSource buildSource = build.source();
         waiting) {
@@ -85,24 +85,19 @@ public final class IndexJoin implements RowSource {
     }
   }
 
-  private void dropPass() {
-    pass = null;
-    slice.setBuild(JoinedRows.NULLS, new BitSet());
-  }
-
   private void nextPass() {
     boolean isFirst = pass == null;
-    dropPass();
+    pass = null;
     Block rows = Segment.read(buildBlocks, spec, reservation);
     if (rows.size() == 0 && !spec.kind().keepsUnmatchedLeft()) {
       ended = true;
       return;
     }
-    Segment segment = new Segment(rows, build.side(), spec);
+    Segment segment = new Segment(rows, build.side(), spec, workspace.batchSize());
     // This gives back what only the building took.
     reservation.tryCover(segment.byteSize());
     boolean isLast = !buildBlocks.hasNext();
-    pass = isFirst ? firstPass(segment, isLast) : new Pass(segment, readWaiting(), isLast);
+    pass = isFirst ? firstPass(segment, isLast) : new Pass(segment, waiting.drain(), isLast);
   }
 
   private Pass firstPass(Segment segment, boolean isLast) {
@@ -116,31 +111,15 @@ public final class IndexJoin implements RowSource {
       waiting.append(null, rows, 0, rows.size());
     }
     probes.close();
-    return new Pass(segment, readWaiting(), false);
-  }
-
-  private RowSource readWaiting() {
-    return new RowSource() {
-      private int next;
-
-      @Override
-      public @Nullable Rows next() {
-        if (next == waiting.blockCount()) {
-          return null;
-        }
-        RowStore.Block block = waiting.block(next++);
-        return Rows.of(block.columns(), block.size());
-      }
-
-      @Override
-      public void close() {}
-    };
+    waiting.flush();
+    return new Pass(segment, waiting.drain(), false);
   }
 
   /** All probes against one segment. */
   private final class Pass {
     final boolean isLast;
     private final Segment segment;
+    private final SliceJoin slice;
     private final Segment.Finder finder;
     private final RowSource source;
     private final BitSet buildMatched = new BitSet();
@@ -155,6 +134,13 @@ public final class IndexJoin implements RowSource {
     Pass(Segment segment, RowSource source, boolean isLast) {
       this.isLast = isLast;
       this.segment = segment;
+      this.slice =
+          new SliceJoin(
+              spec.kind(),
+              probe.side().layouts().size(),
+              segment.sliceRows(workspace.batchSize()),
+              conditions,
+              workspace);
       this.finder = segment.newFinder(slice.capacity());
       this.source = source;
       slice.setBuild(segment.rows, buildMatched);

@@ -74,18 +74,21 @@ final class IntervalLinks {
       locateByX(axis);
       int[] rows = probes.rows;
       long[] limits = probes.y;
+      // In one loop with the next, each load would wait for the cache miss before it.
+      for (int probe = 0; probe < probes.count; probe++) {
+        int node = 2 * Math.max(0, to[probe] - 1);
+        long limit = limits[probe];
+        to[probe] &= ~(Longs.lessMask(limit, nodes[node]) & Longs.lessMask(limit, nodes[node + 1]));
+      }
       int kept = 0;
       for (int probe = 0; probe < probes.count; probe++) {
-        int end = to[probe];
         int start = from[probe];
-        long limit = limits[probe];
-        int node = 2 * Math.max(0, end - 1);
-        int none = Longs.lessMask(limit, nodes[node]) & Longs.lessMask(limit, nodes[node + 1]);
+        int end = to[probe];
         rows[kept] = rows[probe];
-        limits[kept] = limit;
+        limits[kept] = limits[probe];
         from[kept] = start;
         to[kept] = end;
-        kept -= ((start - end) >> 31) & ~none;
+        kept -= (start - end) >> 31;
       }
       probes.count = kept;
     }

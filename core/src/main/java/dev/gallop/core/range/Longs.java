@@ -1,6 +1,6 @@
 package dev.gallop.core.range;
 
-/** Comparisons for loops whose outcomes no processor could predict. */
+/** Comparisons and searches of coordinates. */
 final class Longs {
   private Longs() {}
 
@@ -8,5 +8,19 @@ final class Longs {
   static int lessMask(long a, long b) {
     long difference = a - b;
     return (int) ((difference ^ ((a ^ b) & (difference ^ a))) >> 63);
+  }
+
+  /** The first position in a sorted range whose value is not less than the limit, or {@code to}. */
+  static int firstAtLeast(long[] values, int from, int to, long limit) {
+    int low = from;
+    for (int high = to; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (values[middle] < limit) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 }

@@ -1,5 +1,7 @@
 package dev.gallop.core.range;
 
+import dev.gallop.core.key.KeySorter;
+import dev.gallop.core.vector.LongVector;
 import dev.gallop.core.vector.Selection;
 import java.util.Arrays;
 
@@ -16,9 +18,10 @@ final class Permutation {
   private final long[] sortedY;
   private final int[] positions;
 
-  Permutation(long[] y, int count, WordSorter sorter) {
-    Selection order = sorter.sort(y, count);
-    this.sortedY = sorter.sorted();
+  Permutation(long[] y, int count, KeySorter sorter) {
+    LongVector sorted = new LongVector();
+    Selection order = sorter.sort(y, count, sorted);
+    this.sortedY = sorted.values();
     this.positions = new int[count];
     Arrays.setAll(positions, order::get);
   }

@@ -37,6 +37,10 @@ public final class Reach implements Serializable {
     }
   }
 
+  public boolean isEmpty() {
+    return IntStream.range(0, used.length).noneMatch(slab -> used[slab]);
+  }
+
   public boolean contains(Reach other) {
     return IntStream.range(0, used.length)
         .allMatch(slab -> !other.used[slab] || covers(slab, other.x[slab], other.y[slab]));

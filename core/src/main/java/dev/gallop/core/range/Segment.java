@@ -1,10 +1,14 @@
 package dev.gallop.core.range;
 
 import dev.gallop.core.hash.KeyTable;
+import dev.gallop.core.key.KeySorter;
 import dev.gallop.core.memory.Reservation;
 import dev.gallop.core.memory.Workspace;
+import dev.gallop.core.vector.IntVector;
+import dev.gallop.core.vector.LongVector;
 import dev.gallop.core.vector.RowSource;
 import dev.gallop.core.vector.Selection;
+import java.util.Arrays;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +19,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Segment {
   /** Operands, points, the sort's buffers and the index, while it is being built. */
-  static final long BUILD_ROW_BYTES = 112;
+  private static final long BUILD_ROW_BYTES = 112;
 
   /** The key table, should every key be distinct. */
-  static final long KEY_ROW_BYTES = 64;
+  private static final long KEY_ROW_BYTES = 64;
+
+  /** A smaller index is searched as quickly in any order. */
+  private static final int MIN_CLUSTERED_BATCHES = 32;
+
+  private static final int MAX_CLUSTERED_ROWS = 32 << 10;
 
   final Block rows;
   final boolean inexact;
@@ -28,10 +37,13 @@ public final class Segment {
   private final SortedAxis axis;
   private final IntFunction<Search> searches;
   private final long searchBytes;
+  private final boolean clusters;
 
   /** Takes over the rows. */
-  Segment(Block rows, RangeSide side, RangeSpec spec) {
+  Segment(Block rows, RangeSide side, RangeSpec spec, int batchSize) {
     this.rows = rows;
+    this.clusters =
+        spec.method() == RangeSpec.Method.INDEX && rows.size() / batchSize >= MIN_CLUSTERED_BATCHES;
     this.keys = new KeyTable(spec.keys());
     this.plane = new Plane(spec.inequalities());
     Points points = new Points();
@@ -39,29 +51,27 @@ public final class Segment {
     plane.plotBuild(operands, 0, keys.newLookup().add(operands.keys(), rows.size()), points);
     this.inexact = points.inexact;
 
-    int[] order = new int[rows.size()];
-    for (int row = 0, end = order.length; row < order.length; row++) {
-      if (points.groups[row] == KeyTable.MISSING) {
-        order[--end] = row;
-      }
-    }
+    Selection excluded =
+        Selection.range(0, rows.size())
+            .filter(row -> points.groups[row] == KeyTable.MISSING, new IntVector());
     points.dropMissing();
     int count = points.count;
     int[] groupStarts = groupStarts(points, keys.size());
-    int[] next = groupStarts.clone();
-    WordSorter sorter = new WordSorter();
-    Selection byX = sorter.sort(points.x, count);
-    long[] sortedX = sorter.sorted();
-    long[] x = new long[Math.max(1, count)];
-    long[] y = new long[count];
-    for (int i = 0; i < count; i++) {
-      int point = byX.get(i);
-      int position = next[points.groups[point]]++;
-      x[position] = sortedX[i];
-      y[position] = points.y[point];
-      order[position] = points.rows[point];
+    KeySorter sorter = new KeySorter();
+    LongVector sortedX = new LongVector();
+    Selection order = sorter.sort(points.x, count, sortedX);
+    if (keys.size() > 1) {
+      order = byGroup(order, points, groupStarts);
     }
-    rows.reorder(Selection.of(order, 0, order.length));
+    long[] x = keys.size() > 1 || count == 0 ? gather(points.x, order) : sortedX.values();
+    long[] y = gather(points.y, order);
+    if (excluded.count() > 0) {
+      int[] all = new int[rows.size()];
+      Selection placed = order;
+      Arrays.setAll(all, i -> i < count ? points.rows[placed.get(i)] : excluded.get(i - count));
+      order = Selection.of(all, 0, all.length);
+    }
+    rows.reorder(order);
 
     SortedAxis sorted = new SortedAxis(x, groupStarts);
     this.axis = sorted;
@@ -89,7 +99,7 @@ public final class Segment {
         Reservation reservation = new Reservation(workspace)) {
       Blocks blocks = new Blocks(source, side.layouts(), workspace);
       Block rows = read(blocks, spec, reservation);
-      return blocks.hasNext() ? null : new Segment(rows, side, spec);
+      return blocks.hasNext() ? null : new Segment(rows, side, spec, workspace.batchSize());
     }
   }
 
@@ -103,15 +113,26 @@ public final class Segment {
     return rows.byteSize() + keys.byteSize() + plane.byteSize() + axis.byteSize() + searchBytes;
   }
 
+  /** The most probes in a slice. Only many of them together have neighbours in a large index. */
+  int sliceRows(int batchSize) {
+    return clusters
+        ? (int) Math.min(MAX_CLUSTERED_ROWS, 8L * batchSize)
+        : SliceJoin.usualRows(batchSize);
+  }
+
   /** One thread's way to search. */
   Finder newFinder(int capacity) {
     KeyTable.Lookup lookup = keys.newLookup();
     Search search = searches.apply(capacity);
     Points points = new Points();
+    Points clustered = new Points();
     return (operands, from) -> {
       plane.plotProbes(operands, from, lookup.find(operands.keys(), operands.size()), points);
       points.dropMissing();
-      search.start(points);
+      if (clusters) {
+        axis.cluster(points, clustered, search.from);
+      }
+      search.start(clusters ? clustered : points);
       return search;
     };
   }
@@ -122,7 +143,33 @@ public final class Segment {
     Search start(Operands operands, int from);
   }
 
+  /** A stable counting sort. */
+  private static Selection byGroup(Selection order, Points points, int[] groupStarts) {
+    int[] groups = new int[points.count];
+    for (int i = 0; i < groups.length; i++) {
+      groups[i] = points.groups[order.get(i)];
+    }
+    int[] next = groupStarts.clone();
+    int[] grouped = new int[points.count];
+    for (int i = 0; i < groups.length; i++) {
+      grouped[next[groups[i]]++] = order.get(i);
+    }
+    return Selection.of(grouped, 0, grouped.length);
+  }
+
+  /** The result has at least one entry. */
+  private static long[] gather(long[] values, Selection order) {
+    long[] gathered = new long[Math.max(1, order.count())];
+    for (int i = 0; i < order.count(); i++) {
+      gathered[i] = values[order.get(i)];
+    }
+    return gathered;
+  }
+
   private static int[] groupStarts(Points points, int groups) {
+    if (groups == 1) {
+      return new int[] {0, points.count};
+    }
     int[] starts = new int[groups + 1];
     for (int point = 0; point < points.count; point++) {
       starts[points.groups[point] + 1]++;

@@ -1,10 +1,13 @@
 package dev.gallop.core.range;
 
+import dev.gallop.core.key.KeySorter;
 import dev.gallop.core.vector.IntVector;
+import dev.gallop.core.vector.LongVector;
+import dev.gallop.core.vector.Selection;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.LongStream;
+import java.util.stream.IntStream;
 
 /**
  * Divides a join among tasks. Each probe goes to the one slab that its x lies in, and each build
@@ -31,19 +34,39 @@ public final class Slabs implements Serializable {
   /** The least x of each slab but the first. */
   private final long[] cuts;
 
-  /** Cuts a sample of the probes evenly. The sample decides the balance, and never a row. */
-  public Slabs(List<Inequality> inequalities, Operands sample, int count) {
+  /**
+   * Cuts a sample of the probes evenly. The sample decides the balance, and never a row.
+   *
+   * @param weights how many probes each sampled one stands for
+   */
+  public Slabs(List<Inequality> inequalities, Operands sample, IntVector weights, int count) {
     this.plane = new Plane(inequalities.stream().map(Inequality::forCoarseRanks).toList());
     this.hasY = inequalities.size() > 1;
     this.count = count;
     Points points = new Points();
+    // This fixes the ranks of strings. A second term that is a number may be null throughout.
     plane.plotProbes(sample, 0, null, points);
+    Operands first =
+        new Operands(
+            sample.size(),
+            sample.keys(),
+            Arrays.copyOf(sample.terms(), 1),
+            sample.excluded(),
+            sample.unknown());
+    new Plane(List.of(inequalities.get(0).forCoarseRanks())).plotProbes(first, 0, null, points);
     points.dropMissing();
-    Arrays.sort(points.x, 0, points.count);
-    this.cuts =
-        LongStream.range(1, points.count == 0 ? 1 : count)
-            .map(slab -> points.x[(int) (slab * points.count / count)])
-            .toArray();
+    double total =
+        IntStream.range(0, points.count).mapToDouble(i -> weights.get(points.rows[i])).sum();
+    Selection order = new KeySorter().sort(points.x, points.count, new LongVector());
+    LongVector found = new LongVector();
+    double passed = 0;
+    for (int i = 0; i < points.count && found.size() < count - 1; i++) {
+      if (passed * count >= total * (found.size() + 1)) {
+        found.add(points.x[order.get(i)]);
+      }
+      passed += weights.get(points.rows[order.get(i)]);
+    }
+    this.cuts = Arrays.copyOf(found.values(), found.size());
   }
 
   public int count() {

@@ -1,7 +1,9 @@
 package dev.gallop.core.range;
 
+import dev.gallop.core.key.KeySorter;
 import dev.gallop.core.memory.Reservation;
 import dev.gallop.core.memory.Workspace;
+import dev.gallop.core.vector.LongVector;
 import dev.gallop.core.vector.RowSource;
 import dev.gallop.core.vector.Rows;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,8 @@ final class SweepOrder implements RowSource {
   private final int blockRows;
   private final Reservation reservation;
   private final Points points = new Points();
-  private final WordSorter sorter = new WordSorter();
+  private final KeySorter sorter = new KeySorter();
+  private final LongVector sorted = new LongVector();
 
   SweepOrder(RowSource source, RangeSide side, RangeSpec spec, int buildRows, Workspace workspace) {
     this.source = source;
@@ -41,7 +44,7 @@ final class SweepOrder implements RowSource {
     }
     Block block = blocks.next(reservation, SCRATCH_ROW_BYTES, blockRows);
     new Plane(spec.inequalities()).plotProbes(reader.read(block, 0, block.size()), 0, null, points);
-    block.reorder(sorter.sort(points.y, points.count));
+    block.reorder(sorter.sort(points.y, points.count, sorted));
     return block;
   }
 

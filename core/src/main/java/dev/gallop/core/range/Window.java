@@ -160,14 +160,6 @@ final class Window implements AutoCloseable {
       low = high + 1;
       high = Math.min(size, high + step);
     }
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (x[middle] < limit) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    return Longs.firstAtLeast(x, low, high, limit);
   }
 }

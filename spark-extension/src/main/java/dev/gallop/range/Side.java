@@ -1,0 +1,53 @@
+package dev.gallop.range;
+
+import dev.gallop.datasource.bounds.FileSurvey;
+import dev.gallop.plan.CannotTake;
+import dev.gallop.plan.ScanInput;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One input of a range join, with what it is cheap to know of it.
+ *
+ * @param scan null unless it is a Parquet table with filters and projections
+ * @param isCounted whether the sizes come from footers, and not from Spark's guess
+ */
+record Side(
+    LogicalPlan plan, @Nullable ScanInput scan, double rows, double bytes, boolean isCounted) {
+  /** Small files can hold any number of rows, so their footers are worth reading. */
+  private static final long MAX_COUNTED_BYTES = 64 << 20;
+
+  static Side of(LogicalPlan plan, Origin origin, SparkSession session) {
+    ScanInput scan = scanOf(plan, origin, session);
+    double bytes = estimatedBytes(plan);
+    if (scan != null && bytes <= MAX_COUNTED_BYTES) {
+      List<FileSurvey> files = scan.survey(session, List.of()).complete(Set.of());
+      double rows = files.stream().mapToDouble(FileSurvey::rows).sum();
+      return new Side(plan, scan, rows, files.stream().mapToDouble(FileSurvey::bytes).sum(), true);
+    }
+    return new Side(plan, scan, estimatedRows(plan), bytes, false);
+  }
+
+  static double estimatedBytes(LogicalPlan plan) {
+    return plan.stats().sizeInBytes().toDouble();
+  }
+
+  static double estimatedRows(LogicalPlan plan) {
+    if (plan.stats().rowCount().isDefined()) {
+      return plan.stats().rowCount().get().toDouble();
+    }
+    double rows = estimatedBytes(plan) / Math.max(Long.BYTES, plan.schema().defaultSize());
+    return plan.maxRows().isDefined() ? Math.min(rows, (Long) plan.maxRows().get()) : rows;
+  }
+
+  private static @Nullable ScanInput scanOf(LogicalPlan plan, Origin origin, SparkSession session) {
+    try {
+      return ScanInput.of(plan, origin.label(), session.sessionState().conf());
+    } catch (CannotTake notAScan) {
+      return null;
+    }
+  }
+}
