@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanHelper;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import scala.runtime.BoxedUnit;
 
 /** Which of Gallop's operators ran a query, and how much each of its scans read. */
@@ -28,7 +29,7 @@ record PlanSummary(List<String> operators, List<Scan> scans) {
         });
     return new PlanSummary(
         nodes.stream()
-            .map(node -> node.nodeName().replaceFirst("\\W.*", ""))
+            .map(PlanSummary::name)
             .filter(name -> name.startsWith("Gallop"))
             .distinct()
             .toList(),
@@ -49,6 +50,15 @@ record PlanSummary(List<String> operators, List<Scan> scans) {
         : scans.stream()
             .map(Scan::describe)
             .collect(joining(", ", plan + "; pages read by each scan: ", ""));
+  }
+
+  private static String name(SparkPlan node) {
+    // The data source's scan runs inside an operator of Spark's.
+    if (node instanceof BatchScanExec batch
+        && batch.scan().getClass().getName().startsWith("dev.gallop.")) {
+      return "Gallop's data source";
+    }
+    return node.nodeName().replaceFirst("\\W.*", "");
   }
 
   private static long metric(SparkPlan node, String name) {
