@@ -1,10 +1,8 @@
 package dev.gallop.exec;
 
 import dev.gallop.GallopSettings;
-import dev.gallop.core.shuffle.BlockRows;
 import dev.gallop.core.shuffle.Scatter;
 import dev.gallop.core.vector.Layout;
-import dev.gallop.core.vector.RowSource;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.datasource.sql.ValueType;
 import java.io.Serializable;
@@ -20,8 +18,10 @@ import org.apache.spark.MapOutputStatistics;
 import org.apache.spark.PartitionIdPassthrough;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkContext;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.SparkException;
 import org.apache.spark.TaskContext;
+import org.apache.spark.shuffle.sort.SortShuffleManager;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.execution.CoalescedPartitionSpec;
@@ -53,13 +53,23 @@ public final class BlockShuffle {
 
   private final SparkPlan node;
   private final List<Layout> layouts;
+  private final int cells;
   private final RowCounts counts;
   private final ShuffleDependency<Object, InternalRow, InternalRow> dependency;
   private @Nullable FutureAction<MapOutputStatistics> mapStage;
 
   /** Takes a node that has the {@link #createMetrics metrics}, and the rows of its child. */
   BlockShuffle(SparkPlan node, Tasks<TaskRows> input, Routers routers, int partitions) {
+    this(node, input, routers, partitions, 0);
+  }
+
+  /**
+   * With cells, the routers choose among those, and cell {@code c} is in partition {@code c %
+   * partitions}.
+   */
+  BlockShuffle(SparkPlan node, Tasks<TaskRows> input, Routers routers, int partitions, int cells) {
     this.node = node;
+    this.cells = cells;
     this.layouts = ValueType.layouts(Inputs.types(node));
     this.counts = new RowCounts(partitions);
     node.sparkContext().register(counts);
@@ -68,6 +78,8 @@ public final class BlockShuffle {
             layouts,
             routers,
             partitions,
+            Math.max(cells, partitions),
+            keepsRows(partitions),
             GallopSettings.of(node.conf()),
             MemoryMetrics.of(node),
             node.longMetric(ROWS),
@@ -143,6 +155,7 @@ public final class BlockShuffle {
 
   Tasks<TaskRows> read(List<ShufflePartitionSpec> specs) {
     List<Layout> types = layouts;
+    int cellCount = cells;
     long[] known = counts.value();
     long[] expected =
         specs.stream()
@@ -156,24 +169,32 @@ public final class BlockShuffle {
     ShuffledRowRDD blocks =
         new ShuffledRowRDD(dependency, node.metrics(), specs.toArray(ShufflePartitionSpec[]::new));
     return Tasks.overIndexed(
-        blocks, (index, rows, task) -> new Reading(rows, types, expected[index]));
+        blocks,
+        (index, rows, task) ->
+            new ShuffledRows(
+                IteratorUtils.transformedIterator(rows, BlockShuffle::bytesOf),
+                types,
+                expected[index],
+                cellCount));
   }
 
-  private record Reading(Iterator<InternalRow> blocks, List<Layout> layouts, long expectedRows)
-      implements TaskRows {
-    @Override
-    public RowSource open() {
-      return new BlockRows(
-          IteratorUtils.transformedIterator(
-              blocks, block -> ByteBuffer.wrap((byte[]) ((UnsafeRow) block).getBaseObject())),
-          layouts);
-    }
+  private static ByteBuffer bytesOf(InternalRow block) {
+    UnsafeRow row = (UnsafeRow) block;
+    return ByteBuffer.wrap((byte[]) row.getBaseObject(), 0, row.getSizeInBytes());
+  }
+
+  /** Spark's own manager serializes each row at once, up to a count of partitions. */
+  private static boolean keepsRows(int partitions) {
+    return SparkEnv.get().shuffleManager().getClass() != SortShuffleManager.class
+        || partitions > SortShuffleManager.MAX_SHUFFLE_OUTPUT_PARTITIONS_FOR_SERIALIZED_MODE();
   }
 
   private record Writing(
       List<Layout> layouts,
       Routers routers,
       int partitions,
+      int targets,
+      boolean copies,
       GallopSettings settings,
       MemoryMetrics memory,
       SQLMetric rows,
@@ -186,7 +207,7 @@ public final class BlockShuffle {
               input.open(),
               layouts,
               routers.get(),
-              partitions,
+              targets,
               TaskWorkspace.open(task, settings, memory));
       TaskWorkspace.onCompletion(task, scatter::close);
       return scatter.blocks().map(this::record).iterator();
@@ -198,9 +219,8 @@ public final class BlockShuffle {
       // What Spark's exchange would count, since adaptive execution broadcasts by this size.
       dataSize.add((long) Long.BYTES * (layouts.size() + 1) * block.rows() + block.valueBytes());
       UnsafeRow row = new UnsafeRow(0);
-      // A shuffle manager may keep the rows that it is given.
-      row.pointTo(block.copyOfBytes(), block.bytes().limit());
-      return new Tuple2<>(block.task(), row);
+      row.pointTo(copies ? block.copyOfBytes() : block.bytes().array(), block.bytes().limit());
+      return new Tuple2<>(block.task() % partitions, row);
     }
   }
 }

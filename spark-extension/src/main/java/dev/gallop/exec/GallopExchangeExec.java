@@ -1,5 +1,6 @@
 package dev.gallop.exec;
 
+
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.datasource.sql.SparkOutput;
@@ -41,16 +42,26 @@ public final class GallopExchangeExec extends ExchangeNode {
   private final Partitioning partitioning;
   private final Option<RangeCuts> cuts;
   private final ShuffleOrigin origin;
+  private final int cells;
   private final SparkPlan child;
   private scala.collection.immutable.@Nullable Map<String, SQLMetric> metrics;
   private transient @Nullable BlockShuffle shuffle;
 
-  /** Takes a {@code HashPartitioning}, or a {@code RangePartitioning} and its cuts. */
+  /**
+   * Takes a {@code HashPartitioning}, or a {@code RangePartitioning} and its cuts.
+   *
+   * @param cells for a hash, a multiple of the partitions that blocks are kept apart by, or zero
+   */
   public GallopExchangeExec(
-      Partitioning partitioning, Option<RangeCuts> cuts, ShuffleOrigin origin, SparkPlan child) {
+      Partitioning partitioning,
+      Option<RangeCuts> cuts,
+      ShuffleOrigin origin,
+      int cells,
+      SparkPlan child) {
     this.partitioning = partitioning;
     this.cuts = cuts;
     this.origin = origin;
+    this.cells = cells;
     this.child = child;
   }
 
@@ -63,7 +74,7 @@ public final class GallopExchangeExec extends ExchangeNode {
     SparkPlan later = new PlanLater(side);
     GallopExchangeExec exchange =
         new GallopExchangeExec(
-            partitioning, Scala.option(cuts), REPARTITION_BY_NUM$.MODULE$, later);
+            partitioning, Scala.option(cuts), REPARTITION_BY_NUM$.MODULE$, 0, later);
     ShuffleRead earlier =
         side instanceof LogicalQueryStage stage ? ShuffleRead.of(stage.physicalPlan()) : null;
     if (earlier != null
@@ -85,7 +96,13 @@ public final class GallopExchangeExec extends ExchangeNode {
 
   @Override
   public SparkPlan withNewChildInternal(TreeNode<?> newChild) {
-    return new GallopExchangeExec(partitioning, cuts, origin, (SparkPlan) newChild);
+    return new GallopExchangeExec(partitioning, cuts, origin, cells, (SparkPlan) newChild);
+  }
+
+  @Override
+  public scala.collection.Iterator<Object> stringArgs() {
+    return Scala.iterator(
+        List.<Object>of(partitioning, origin, "[plan_id=" + id() + "]").iterator());
   }
 
   @Override
@@ -187,7 +204,7 @@ public final class GallopExchangeExec extends ExchangeNode {
 
   private synchronized BlockShuffle shuffleOnce() {
     if (shuffle == null) {
-      shuffle = new BlockShuffle(this, Inputs.rows(child), routers(), numPartitions());
+      shuffle = new BlockShuffle(this, Inputs.rows(child), routers(), numPartitions(), cells);
     }
     return shuffle;
   }
@@ -195,7 +212,7 @@ public final class GallopExchangeExec extends ExchangeNode {
   private Routers routers() {
     List<Attribute> columns = Scala.list(child.output());
     List<DataType> types = Inputs.types(child);
-    int count = numPartitions();
+    int count = Math.max(cells, numPartitions());
     if (partitioning instanceof HashPartitioning hash) {
       List<Expression> keys =
           Expressions.bindAll(Scala.<Expression>list(hash.expressions()), columns);
@@ -209,6 +226,6 @@ public final class GallopExchangeExec extends ExchangeNode {
   }
 
   private List<Object> arguments() {
-    return List.of(partitioning, cuts, origin, child);
+    return List.of(partitioning, cuts, origin, cells, child);
   }
 }

@@ -284,7 +284,7 @@ public final class GallopMergeJoinExec extends GallopJoinExec {
     return (swapped ? rightRows : leftRows)
         .zip(
             swapped ? leftRows : rightRows,
-            (a, b, task) -> tasks.rows(task, workspace -> job.open(a, b, workspace, task)));
+            (a, b, task) -> tasks.rows(task, workspace -> job.open(a, b, workspace)));
   }
 
   private @Nullable Divisible<OrderedRows> divisible(SparkPlan side) {

@@ -12,7 +12,6 @@ import dev.gallop.datasource.sql.PairCondition;
 import dev.gallop.datasource.sql.ValueType;
 import java.io.Serializable;
 import java.util.List;
-import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
@@ -32,30 +31,40 @@ record MergeJob(
     @Nullable List<KeyPart> parts,
     boolean mayHash)
     implements Serializable {
-  RowSource open(OrderedRows left, OrderedRows right, Workspace workspace, TaskContext task) {
+  RowSource open(OrderedRows left, OrderedRows right, Workspace workspace) {
     JoinCondition pairs =
         condition == null ? null : new PairCondition(condition, leftTypes, rightTypes);
-    if (mayHash
-        && left instanceof TaskSort probe
-        && right instanceof TaskSort build
-        && build.expectedRows() <= HashedRows.MAX_ROWS) {
-      KeyedRows rows = build.unsorted();
-      HashedRows hashed = new HashedRows(rows, rows.layouts(), workspace);
-      TaskWorkspace.onCompletion(task, hashed::close);
-      if (hashed.build(rows.sortKey(), (int) build.expectedRows())) {
-        return new HashJoin(
-            kind,
-            new HashJoin.Probe(probe.unsorted(), probe.unsorted().sortKey(), leftTypes.size()),
-            hashed,
-            rows.sortKey(),
-            pairs,
-            workspace);
-      }
-      build.giveBack(hashed.giveBack(workspace.batchSize()));
-      // Its memory is needed for the other side's sort.
-      build.ranges();
+    if (!(mayHash && left instanceof TaskSort probe && right instanceof TaskSort build)) {
+      return merge(left, right, pairs, workspace);
     }
-    List<KeyPart> form = parts != null ? parts : KeyPart.union(left.ranges(), right.ranges());
+    RowSource byCell =
+        CellJoin.of(
+            probe,
+            build,
+            (first, second) -> hashOrMerge(first, second, pairs, workspace),
+            workspace);
+    return byCell != null ? byCell : hashOrMerge(probe, build, pairs, workspace);
+  }
+
+  private RowSource hashOrMerge(
+      TaskSort left, TaskSort right, @Nullable JoinCondition pairs, Workspace workspace) {
+    HashedRows hashed = right.hash(workspace);
+    if (hashed == null) {
+      return merge(left, right, pairs, workspace);
+    }
+    KeyedRows probe = left.unsorted();
+    return new HashJoin(
+        kind,
+        new HashJoin.Probe(probe, probe.sortKey(), leftTypes.size()),
+        hashed,
+        pairs,
+        workspace);
+  }
+
+  private RowSource merge(
+      OrderedRows left, OrderedRows right, @Nullable JoinCondition pairs, Workspace workspace) {
+    // The right side goes first, since it may hold memory from an attempt to hash it.
+    List<KeyPart> form = parts != null ? parts : KeyPart.union(right.ranges(), left.ranges());
     return new MergeJoin(
         kind,
         new MergeJoin.Input(left.open(form), ValueType.layouts(leftTypes)),

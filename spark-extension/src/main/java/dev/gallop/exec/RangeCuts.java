@@ -69,9 +69,4 @@ public record RangeCuts(List<KeyPart> parts, List<KeyEncoder.NullAs> nulls, Keys
   public int hashCode() {
     return splitters.size();
   }
-
-  @Override
-  public String toString() {
-    return splitters.size() + " splitters";
-  }
 }

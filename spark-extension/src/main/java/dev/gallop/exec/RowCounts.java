@@ -35,7 +35,7 @@ final class RowCounts extends AccumulatorV2<Scatter.Block, long[]> {
 
   @Override
   public void add(Scatter.Block block) {
-    counts[block.task()] += block.rows();
+    counts[block.task() % counts.length] += block.rows();
   }
 
   @Override

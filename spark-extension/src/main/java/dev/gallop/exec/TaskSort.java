@@ -2,7 +2,9 @@ package dev.gallop.exec;
 
 import dev.gallop.GallopSettings;
 import dev.gallop.core.cursor.Cursor;
+import dev.gallop.core.join.HashedRows;
 import dev.gallop.core.key.KeyPart;
+import dev.gallop.core.memory.Workspace;
 import dev.gallop.core.sort.RowSorter;
 import dev.gallop.core.vector.RowSource;
 import java.io.Serializable;
@@ -40,8 +42,28 @@ final class TaskSort implements OrderedRows {
     this.task = task;
   }
 
-  long expectedRows() {
-    return input.expectedRows();
+  TaskRows input() {
+    return input;
+  }
+
+  /** The same sort of other rows. */
+  TaskSort over(TaskRows rows) {
+    return new TaskSort(job, rows, task);
+  }
+
+  /** Null if the rows cannot be hashed, and they can then still be sorted. */
+  @Nullable HashedRows hash(Workspace workspace) {
+    if (input.expectedRows() > HashedRows.MAX_ROWS) {
+      return null;
+    }
+    KeyedRows rows = unsorted();
+    HashedRows hashed = new HashedRows(rows, rows.layouts(), rows.sortKey(), workspace);
+    TaskWorkspace.onCompletion(task, hashed::close);
+    if (hashed.build((int) input.expectedRows())) {
+      return hashed;
+    }
+    givenBack = hashed.giveBack(workspace.batchSize());
+    return null;
   }
 
   KeyedRows unsorted() {
@@ -49,11 +71,6 @@ final class TaskSort implements OrderedRows {
       keyed = new KeyedRows(input.open(), job.order, job.types);
     }
     return keyed;
-  }
-
-  /** Takes all the rows of {@link #unsorted}, to sort them after all. */
-  void giveBack(RowSource rows) {
-    givenBack = rows;
   }
 
   @Override
@@ -77,7 +94,7 @@ final class TaskSort implements OrderedRows {
           new RowSorter(
               rows.layouts(), rows.sortKey(), TaskWorkspace.open(task, job.settings, job.memory));
       TaskWorkspace.onCompletion(task, sorter::close);
-      ranges = sorter.sort(givenBack != null ? givenBack : rows, expectedRows());
+      ranges = sorter.sort(givenBack != null ? givenBack : rows, input.expectedRows());
       job.rows.add(sorter.size());
       job.time.add(System.nanoTime() - start);
     }

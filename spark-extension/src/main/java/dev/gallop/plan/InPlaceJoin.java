@@ -55,6 +55,7 @@ final class InPlaceJoin implements PlannedJoin, InPlaceInput.Assembly {
             JoinStrategy.decide(
                 logical,
                 JoinStrategy.typeOfJoin(logical),
+                JoinStrategy.sqlOf(logical),
                 taken(chain.join(), "with no shuffle and no full sort", described)));
       }
     }

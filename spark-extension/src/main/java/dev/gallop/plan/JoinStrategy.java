@@ -58,6 +58,17 @@ public abstract class JoinStrategy extends SparkStrategy {
     return join.joinType().toString().replaceFirst("\\(.*", "");
   }
 
+  /** The join's condition as SQL, for its decision. */
+  protected String conditionOf(LogicalPlan join) {
+    return sqlOf(join);
+  }
+
+  static String sqlOf(LogicalPlan join) {
+    return Scala.<Expression>list(join.expressions()).stream()
+        .map(Sides::sql)
+        .collect(Collectors.joining(", "));
+  }
+
   /** Whether an earlier answer still holds, now that some of the join's input may have run. */
   protected boolean stillHolds(PlannedJoin planned, LogicalPlan join) {
     return true;
@@ -115,18 +126,17 @@ public abstract class JoinStrategy extends SparkStrategy {
           new CannotTake("its keys could not be read (" + Failures.describe(e) + ")")
               .outcomeFor(join);
     }
-    Answer answer = new Answer(original, decide(join, typeOf(join), outcome), planned);
+    Answer answer =
+        new Answer(original, decide(join, typeOf(join), conditionOf(join), outcome), planned);
     join.setTagValue(answers, answer);
     return answer;
   }
 
   /** Makes and logs a join's record, under the id that it had before, if any. */
-  static Decision decide(LogicalPlan join, String type, Decision.Outcome outcome) {
+  static Decision decide(
+      LogicalPlan join, String type, String condition, Decision.Outcome outcome) {
     Decision other = Decisions.of(join);
-    String condition =
-        Scala.<Expression>list(join.expressions()).stream()
-            .map(Sides::sql)
-            .collect(Collectors.joining(", "));
+
     String columns =
         Scala.<Attribute>list(join.references().toSeq()).stream()
             .map(Attribute::name)

@@ -1,6 +1,7 @@
 package dev.gallop.core.hash;
 
 import dev.gallop.core.vector.BytesVector;
+import dev.gallop.core.vector.IntVector;
 import java.util.Arrays;
 
 /** Numbers distinct byte strings from zero, by open addressing. */
@@ -13,8 +14,11 @@ final class BytesIds {
   /** A hash in the high half and an id plus one in the low half, or zero. */
   private long[] slots = new long[16];
 
+  /** Eight bits for each slot, one set for each hash. It turns most absent values away. */
+  private long[] filter = new long[2];
+
   long byteSize() {
-    return (long) slots.length * Long.BYTES + 2 * values.byteSize();
+    return (long) (slots.length + filter.length) * Long.BYTES + values.heldBytes();
   }
 
   /** The id, or -1. */
@@ -26,23 +30,38 @@ final class BytesIds {
    * Does what {@link #find} does for the first rows of a flat vector. Each step is a loop of its
    * own, so that the processor waits for many rows' memory at once.
    */
-  void findAll(BytesVector source, int rows, int[] out) {
+  void findAll(BytesVector source, int rows, int[] out, IntVector scratch) {
+    int[] candidates = scratch.resize(rows);
+    int count = 0;
     for (int row = 0; row < rows; row++) {
-      out[row] = hash(source, row);
+      int hash = hash(source, row);
+      int present = (int) (filter[wordOf(hash)] >>> hash) & 1;
+      out[row] = hash | (present - 1);
+      candidates[count] = row;
+      count += present;
     }
     long[] table = slots;
-    for (int row = 0; row < rows; row++) {
-      int hash = out[row];
+    for (int i = 0; i < count; i++) {
+      int hash = out[candidates[i]];
       int slot = hash & (table.length - 1);
       while ((int) (table[slot] >>> Integer.SIZE) != hash && table[slot] != 0) {
         slot = (slot + 1) & (table.length - 1);
       }
-      out[row] = (int) table[slot] - 1;
+      out[candidates[i]] = (int) table[slot] - 1;
     }
-    for (int row = 0; row < rows; row++) {
+    for (int i = 0; i < count; i++) {
+      int row = candidates[i];
       if (out[row] >= 0 && !isValue(out[row], source, row)) {
         out[row] = find(source, row);
       }
+    }
+  }
+
+  /** Makes room for all rows of a first, flat vector, as if they were distinct. */
+  void expect(BytesVector source) {
+    if (values.size() == 0) {
+      grow(source.size());
+      values.expect(source);
     }
   }
 
@@ -54,7 +73,8 @@ final class BytesIds {
     }
     values.add(source.data(), source.start(row), source.length(row));
     slots[slot] = (long) hash << Integer.SIZE | values.size();
-    expect(values.size());
+    filter[wordOf(hash)] |= 1L << hash;
+    grow(values.size());
     return values.size() - 1;
   }
 
@@ -106,20 +126,27 @@ final class BytesIds {
     return product ^ (product >>> 29);
   }
 
+  private int wordOf(int hash) {
+    return (hash >>> 6) & (filter.length - 1);
+  }
+
   /** Keeps the table at most half full with this many values. */
-  void expect(int count) {
+  private void grow(int count) {
     if (count <= slots.length / 2) {
       return;
     }
     long[] old = slots;
     slots = new long[Math.multiplyExact(Integer.highestOneBit(count - 1), 4)];
+    filter = new long[slots.length / Byte.SIZE];
     for (long entry : old) {
       if (entry != 0) {
-        int slot = (int) (entry >>> Integer.SIZE) & (slots.length - 1);
+        int hash = (int) (entry >>> Integer.SIZE);
+        int slot = hash & (slots.length - 1);
         while (slots[slot] != 0) {
           slot = (slot + 1) & (slots.length - 1);
         }
         slots[slot] = entry;
+        filter[wordOf(hash)] |= 1L << hash;
       }
     }
   }

@@ -55,9 +55,7 @@ public final class KeyTable {
   public void expect(int keys) {
     if (!prefixes.isEmpty()) {
       prefixes.get(prefixes.size() - 1).expect(keys);
-    } else if (columns.size() == 1 && columns.get(0).kind == KeyPart.Kind.BYTES) {
-      columns.get(0).strings.expect(keys);
-    } else if (columns.size() == 1) {
+    } else if (columns.size() == 1 && columns.get(0).kind != KeyPart.Kind.BYTES) {
       columns.get(0).numbers.expect(keys);
     }
   }
@@ -76,6 +74,7 @@ public final class KeyTable {
     private final List<ColumnLookup> lookups = columns.stream().map(ColumnLookup::new).toList();
     private final IntVector ids = new IntVector();
     private final IntVector nextIds = new IntVector();
+    private final LongVector packed = new LongVector();
 
     private Lookup() {}
 
@@ -100,10 +99,18 @@ public final class KeyTable {
         int[] next = nextIds.resize(rows);
         lookups.get(column).idsOf(keys[column], rows, adding, next);
         LongIds pairs = prefixes.get(column - 1);
+        packed.clear();
+        long[] both = packed.extend(rows);
         for (int row = 0; row < rows; row++) {
-          // A missing half makes the pair negative, and no such pair is ever added.
-          long pair = (long) result[row] << Integer.SIZE | next[row];
-          result[row] = adding ? pairs.add(pair) : pairs.find(pair);
+          // A missing half makes the pair -1, which is never added.
+          both[row] = (long) result[row] << Integer.SIZE | next[row] | result[row] >> 31;
+        }
+        if (adding) {
+          for (int row = 0; row < rows; row++) {
+            result[row] = pairs.add(both[row]);
+          }
+        } else {
+          pairs.findAll(both, rows, result);
         }
       }
       return result;
@@ -140,6 +147,7 @@ public final class KeyTable {
   private static final class ColumnLookup {
     private final Column column;
     private final LongVector ordinals = new LongVector();
+    private final IntVector candidates = new IntVector();
     private @Nullable Vector dictionary;
     private int[] entryIds = new int[0];
     private int sizeWhenCached;
@@ -154,6 +162,10 @@ public final class KeyTable {
       if (!(keys instanceof BytesVector strings)) {
         long[] values = column.kind.ordinalsOf(keys, ordinals);
         LongIds numbers = column.numbers;
+        if (!adding && nulls == null) {
+          numbers.findAll(values, rows, out);
+          return;
+        }
         for (int row = 0; row < rows; row++) {
           if (nulls != null && nulls[row]) {
             out[row] = column.idOfNull(adding);
@@ -164,8 +176,11 @@ public final class KeyTable {
       } else if (strings.dictionary() instanceof BytesVector entries) {
         idsOfEntries(entries, strings.ids(), nulls, rows, adding, out);
       } else if (!adding && nulls == null) {
-        column.strings.findAll(strings, rows, out);
+        column.strings.findAll(strings, rows, out, candidates);
       } else {
+        if (adding) {
+          column.strings.expect(strings);
+        }
         for (int row = 0; row < rows; row++) {
           out[row] =
               nulls != null && nulls[row]

@@ -1,13 +1,18 @@
 package dev.gallop.core.hash;
 
+import java.util.Arrays;
+
 /** Numbers distinct {@code long}s from zero, by open addressing. */
 final class LongIds {
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
-  /** Each slot is a value and then its id plus one, so that a lookup touches one cache line. */
-  private long[] slots = new long[32];
+  /** An id plus one, or zero. Sparse, so that few lookups take a second step. */
+  private int[] slots = new int[32];
 
-  private int shift = Long.SIZE - 4;
+  /** The value of each id, from index one. */
+  private long[] values = new long[9];
+
+  private int shift = Long.SIZE - 5;
   private int size;
 
   int size() {
@@ -15,55 +20,70 @@ final class LongIds {
   }
 
   long byteSize() {
-    return (long) slots.length * Long.BYTES;
+    return (long) slots.length * Integer.BYTES + (long) values.length * Long.BYTES;
   }
 
   /** The id, or -1. */
   int find(long value) {
-    return (int) slots[slotOf(value) + 1] - 1;
+    return slots[slotOf(value)] - 1;
+  }
+
+  /** Does what {@link #find} does for some values, with no branch on whether one is present. */
+  void findAll(long[] wanted, int count, int[] out) {
+    int[] table = slots;
+    long[] known = values;
+    for (int i = 0; i < count; i++) {
+      long value = wanted[i];
+      int entry = table[home(value)];
+      long difference = known[entry] ^ value;
+      boolean collides = ((difference | -difference) & -entry) < 0;
+      out[i] = collides ? find(value) : entry - 1;
+    }
   }
 
   int add(long value) {
+    expect(size + 1);
     int slot = slotOf(value);
-    if (slots[slot + 1] != 0) {
-      return (int) slots[slot + 1] - 1;
+    if (slots[slot] == 0) {
+      slots[slot] = ++size;
+      values[size] = value;
     }
-    slots[slot] = value;
-    slots[slot + 1] = ++size;
-    if (size > slots.length / 4) {
-      expect(size);
-    }
-    return size - 1;
+    return slots[slot] - 1;
   }
 
   /** Uses up an id that no value will have. */
   int skipId() {
+    expect(size + 1);
     return size++;
   }
 
-  private int slotOf(long value) {
-    long[] table = slots;
-    int slot = (int) (((value ^ (value >>> 32)) * GOLDEN_RATIO) >>> shift) << 1;
-    while (table[slot] != value && table[slot + 1] != 0) {
-      slot = (slot + 2) & (table.length - 1);
-    }
-    return slot;
-  }
-
-  /** Keeps the table at most half full with this many values. */
-  void expect(int values) {
-    if (values <= slots.length / 4) {
+  /** Keeps the table at most a quarter full with this many values. */
+  void expect(int count) {
+    if (count < values.length) {
       return;
     }
-    long[] old = slots;
-    slots = new long[Math.multiplyExact(Integer.highestOneBit(values - 1), 8)];
-    shift = Long.SIZE + 1 - Integer.numberOfTrailingZeros(slots.length);
-    for (int at = 0; at < old.length; at += 2) {
-      if (old[at + 1] != 0) {
-        int slot = slotOf(old[at]);
-        slots[slot] = old[at];
-        slots[slot + 1] = old[at + 1];
+    int capacity = Math.multiplyExact(Integer.highestOneBit(count - 1), 2);
+    int[] old = slots;
+    slots = new int[Math.multiplyExact(capacity, 4)];
+    values = Arrays.copyOf(values, capacity + 1);
+    shift = Long.SIZE - Integer.numberOfTrailingZeros(slots.length);
+    for (int entry : old) {
+      if (entry != 0) {
+        slots[slotOf(values[entry])] = entry;
       }
     }
+  }
+
+  private int home(long value) {
+    return (int) (((value ^ (value >>> 32)) * GOLDEN_RATIO) >>> shift);
+  }
+
+  private int slotOf(long value) {
+    int[] table = slots;
+    int slot = home(value);
+    while (table[slot] != 0 && values[table[slot]] != value) {
+      slot = (slot + 1) & (table.length - 1);
+    }
+    return slot;
   }
 }

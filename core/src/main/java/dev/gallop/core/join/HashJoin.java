@@ -1,7 +1,6 @@
 package dev.gallop.core.join;
 
 import dev.gallop.core.hash.KeyTable;
-import dev.gallop.core.key.KeyEncoder;
 import dev.gallop.core.memory.Workspace;
 import dev.gallop.core.sort.SortKey;
 import dev.gallop.core.vector.IntVector;
@@ -10,7 +9,6 @@ import dev.gallop.core.vector.Rows;
 import dev.gallop.core.vector.Selection;
 import dev.gallop.core.vector.Vector;
 import java.util.BitSet;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +26,6 @@ public final class HashJoin implements RowSource {
   private final JoinKind kind;
   private final Probe left;
   private final HashedRows right;
-  private final List<KeyEncoder.NullAs> rightNulls;
   private final Workspace workspace;
   private final boolean needsAllPairs;
   private final Matches matches;
@@ -57,13 +54,12 @@ public final class HashJoin implements RowSource {
       JoinKind kind,
       Probe left,
       HashedRows right,
-      SortKey rightKey,
       @Nullable JoinCondition condition,
       Workspace workspace) {
     this.kind = kind;
     this.left = left;
     this.right = right;
-    this.rightNulls = rightKey.nulls();
+
     this.workspace = workspace;
     this.needsAllPairs = kind.emitsPairs() || condition != null;
     this.matches = new Matches(Math.min(workspace.batchSize(), MAX_STEP_ROWS));
@@ -122,7 +118,7 @@ public final class HashJoin implements RowSource {
     left.key.gather(rows, Selection.range(sliceFrom, count), keys);
     ids = Objects.requireNonNull(lookup).find(keys, count);
     for (int part = 0; part < keys.length; part++) {
-      if (keys[part].mayHaveNulls() && left.key.nulls().get(part) != rightNulls.get(part)) {
+      if (keys[part].mayHaveNulls() && left.key.nulls().get(part) != right.key.nulls().get(part)) {
         for (int row = 0; row < count; row++) {
           ids[row] = keys[part].isNull(row) ? KeyTable.MISSING : ids[row];
         }

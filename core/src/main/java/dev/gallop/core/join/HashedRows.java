@@ -24,10 +24,11 @@ public final class HashedRows implements AutoCloseable {
   /** A merge stops a semi join early on a key with more rows, and pairs them in bulk. */
   private static final int MAX_GROUP_ROWS = 256;
 
-  /** A slot at half load, its copy while the table grows, an id and a row number. */
-  private static final int TABLE_BYTES_PER_ROW = 104;
+  /** Slots and a value, in a table that has just doubled, and ids and row numbers. */
+  private static final int TABLE_BYTES_PER_ROW = 64;
 
-  private final RowSource source;
+  final SortKey key;
+  private @Nullable RowSource source;
   private final Reservation reservation;
   private ColumnBuffer buffer;
   private @Nullable KeyTable table;
@@ -37,7 +38,8 @@ public final class HashedRows implements AutoCloseable {
 
   int[] grouped = new int[0];
 
-  public HashedRows(RowSource source, List<Layout> layouts, Workspace workspace) {
+  public HashedRows(RowSource source, List<Layout> layouts, SortKey key, Workspace workspace) {
+    this.key = key;
     this.source = source;
     this.reservation = new Reservation(workspace);
     this.buffer = new ColumnBuffer(layouts);
@@ -49,16 +51,17 @@ public final class HashedRows implements AutoCloseable {
    * @param expectedRows a guess, or zero
    * @return false if it does not fit, or has a hot key. {@link #giveBack} then has all its rows
    */
-  public boolean build(SortKey key, int expectedRows) {
+  public boolean build(int expectedRows) {
+    RowSource input = Objects.requireNonNull(source);
     if (reservation.tryCover(
         (long) expectedRows * (TABLE_BYTES_PER_ROW + Long.BYTES * buffer.columns().length))) {
       buffer.expect(expectedRows);
     }
-    for (Rows rows = source.next(); rows != null; rows = source.next()) {
+    for (Rows rows = input.next(); rows != null; rows = input.next()) {
       buffer.append(rows, Selection.range(0, rows.size()));
       // The table has a copy of each distinct string.
       long bytes = 3 * buffer.heldBytes() + (long) TABLE_BYTES_PER_ROW * buffer.size();
-      if (buffer.size() > MAX_ROWS || !reservation.tryCover(Math.max(bytes, reservation.held()))) {
+      if (buffer.size() > MAX_ROWS || !reservation.tryGrow(bytes)) {
         return false;
       }
     }
@@ -82,7 +85,7 @@ public final class HashedRows implements AutoCloseable {
         int count = Math.min(step, buffer.size() - position);
         if (count <= 0) {
           release();
-          return source.next();
+          return source == null ? null : source.next();
         }
         position += count;
         return Rows.of(columns(), Selection.range(position - count, count));
@@ -97,7 +100,8 @@ public final class HashedRows implements AutoCloseable {
 
   @Override
   public void close() {
-    try (source) {
+    try (RowSource closing = source) {
+      source = null;
       release();
     }
   }
@@ -117,6 +121,8 @@ public final class HashedRows implements AutoCloseable {
   private void release() {
     buffer = new ColumnBuffer(List.of());
     table = null;
+    starts = new int[0];
+    grouped = starts;
     reservation.close();
   }
 

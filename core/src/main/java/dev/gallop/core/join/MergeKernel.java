@@ -94,9 +94,7 @@ final class MergeKernel {
         || !rightKeys.narrow(rightRow, rightEnd, prefix, rightWords)) {
       return false;
     }
-    while (leftRow < leftEnd) {
-      step(leftWords, rightWords, leftEnd - leftRow, out);
-    }
+    step(leftWords, leftEnd, rightWords, rightEnd, out);
     findRunEnds(rightWords, rightEnd, out);
     return true;
   }
@@ -118,29 +116,37 @@ final class MergeKernel {
       } else if (leftRow + STRIDE < leftEnd && leftWords[leftRow + STRIDE] < rightWords[rightRow]) {
         leftRow = leftKeys.lowerBound(leftRow + STRIDE, leftEnd, rightKeys.get(rightRow));
       } else {
-        step(leftWords, rightWords, Math.min(2 * STRIDE, leftEnd - leftRow), out);
+        step(leftWords, Math.min(leftRow + 2 * STRIDE, leftEnd), rightWords, rightEnd, out);
       }
     }
   }
 
-  /** A merge with no branch on the data, whose outcome no processor could predict. */
-  private void step(long[] leftWords, long[] rightWords, int steps, Matches out) {
+  /**
+   * Passes up to three right keys for each left one with no branch on the data, whose outcome no
+   * processor could predict. Their three loads overlap, where single steps would wait for each.
+   */
+  private void step(long[] leftWords, int leftEnd, long[] rightWords, int rightEnd, Matches out) {
     int[] lefts = out.left;
     int[] rights = out.rightFrom;
-    int left = leftRow;
     int right = rightRow;
     int count = out.count;
-    for (int i = 0; i < steps; i++) {
-      long difference = rightWords[right] - leftWords[left];
+    for (int left = leftRow; left < leftEnd; left++) {
+      long key = leftWords[left];
+      if (right + 3 < rightEnd && rightWords[right + 3] >= key) {
+        right +=
+            isLess(rightWords[right], key)
+                + isLess(rightWords[right + 1], key)
+                + isLess(rightWords[right + 2], key);
+      } else {
+        while (rightWords[right] < key) {
+          right++;
+        }
+      }
       lefts[count] = left;
       rights[count] = right;
-      count += (int) (~(difference | -difference) >>> 63);
-      // All ones if the right key is less.
-      int sign = (int) (difference >> 63);
-      right -= sign;
-      left += 1 + sign;
+      count += 1 - isLess(key, rightWords[right]);
     }
-    leftRow = left;
+    leftRow = leftEnd;
     rightRow = right;
     out.count = count;
   }
@@ -149,17 +155,25 @@ final class MergeKernel {
     if (out.single) {
       return;
     }
-    int end = 0;
+    int longRunEnd = 0;
     for (int match = 0; match < out.count; match++) {
       int from = out.rightFrom[match];
-      if (from >= end) {
-        end = from + 1;
-        while (end < limit && words[end] == words[from]) {
-          end++;
+      long key = words[from];
+      if (from + 3 < limit && words[from + 3] != key) {
+        out.rightTo[match] = from + 3 - isLess(key, words[from + 1]) - isLess(key, words[from + 2]);
+      } else {
+        longRunEnd = Math.max(longRunEnd, from + 1);
+        while (longRunEnd < limit && words[longRunEnd] == key) {
+          longRunEnd++;
         }
+        out.rightTo[match] = longRunEnd;
       }
-      out.rightTo[match] = end;
     }
+  }
+
+  /** One or zero, for keys whose difference does not overflow. */
+  private static int isLess(long a, long b) {
+    return (int) ((a - b) >>> 63);
   }
 
   private void matchByComparing(Keys leftKeys, int leftEnd, Batch right, Matches out) {

@@ -30,6 +30,11 @@ public final class Reservation implements AutoCloseable {
     return true;
   }
 
+  /** The same, for a share that only grows. It asks ahead, to spare the memory manager. */
+  public boolean tryGrow(long bytes) {
+    return bytes <= held || tryCover(bytes + bytes / 8) || tryCover(bytes);
+  }
+
   @Override
   public void close() {
     workspace.release(held);

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scatter implements AutoCloseable {
   /** Shorter blocks cost more for their headers, and in Spark's writer, than for their rows. */
-  private static final int ROWS_PER_TASK = 4096;
+  private static final int ROWS_PER_TASK = 1024;
 
   private static final int MAX_BLOCK_ROWS = 32 << 10;
   private static final long MAX_BUFFER_BYTES = 32 << 20;
@@ -103,7 +103,8 @@ public final class Scatter implements AutoCloseable {
     for (Vector column : block.vectors()) {
       valueBytes += column instanceof BytesVector values ? values.totalLength() : 0;
     }
-    return new Block(task, writer.write(block.vectors(), block.size()), block.size(), valueBytes);
+    return new Block(
+        task, writer.write(block.vectors(), block.size(), task), block.size(), valueBytes);
   }
 
   @Override
@@ -117,7 +118,10 @@ public final class Scatter implements AutoCloseable {
     buffer.clear();
     rows.clear();
     tasks.clear();
-    long wanted = (long) ends.length * Math.min(ROWS_PER_TASK, workspace.batchSize());
+    long wanted =
+        Math.max(
+            4L * workspace.batchSize(),
+            (long) ends.length * Math.min(ROWS_PER_TASK, workspace.batchSize()));
     long bytes = 0;
     do {
       workspace.checkCancelled();
@@ -137,9 +141,7 @@ public final class Scatter implements AutoCloseable {
         bytes =
             3 * rows.byteSize() + Arrays.stream(buffer.columns()).mapToLong(Vector::byteSize).sum();
       }
-    } while (rows.size() < wanted
-        && bytes < MAX_BUFFER_BYTES
-        && reservation.tryCover(Math.max(reservation.held(), 2 * bytes)));
+    } while (rows.size() < wanted && bytes < MAX_BUFFER_BYTES && reservation.tryGrow(2 * bytes));
   }
 
   /** A counting sort. */

@@ -77,8 +77,7 @@ public final class RowSorter implements AutoCloseable {
         buffer.append(rows, Selection.range(0, rows.size()));
         // Twice, for a vector that is being copied to a larger one, or for wide keys.
         long needed = 2 * buffer.heldBytes() + (long) SORT_BYTES_PER_ROW * buffer.size();
-        if (needed > 2 * MAX_RUN_BYTES
-            || !reservation.tryCover(Math.max(needed, reservation.held()))) {
+        if (needed > 2 * MAX_RUN_BYTES || !reservation.tryGrow(needed)) {
           spill(sortBuffer());
         }
       }

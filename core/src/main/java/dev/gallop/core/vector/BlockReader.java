@@ -1,10 +1,20 @@
 package dev.gallop.core.vector;
 
+import java.nio.ByteBuffer;
+
 /** Reads a block that {@link BlockWriter} wrote. */
 public final class BlockReader {
   private final IntVector lengths = new IntVector();
   private byte[] bytes = new byte[0];
   private int position;
+
+  public static int rowsOf(ByteBuffer block) {
+    return (int) (long) BlockWriter.LONG.get(block.array(), block.position());
+  }
+
+  public static int cellOf(ByteBuffer block) {
+    return (int) ((long) BlockWriter.LONG.get(block.array(), block.position()) >>> Integer.SIZE);
+  }
 
   /** Replaces the vectors' content by that of a block, and returns its count of rows. */
   public int read(byte[] block, int offset, Vector[] columns) {

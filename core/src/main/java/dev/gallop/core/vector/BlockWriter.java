@@ -21,8 +21,13 @@ public final class BlockWriter {
 
   /** A block of the vectors, which may differ in size. It is valid until the next call. */
   public ByteBuffer write(Vector[] columns, int rows) {
+    return write(columns, rows, 0);
+  }
+
+  /** The same, marked with the cell of a shuffle that it belongs to. */
+  public ByteBuffer write(Vector[] columns, int rows, int cell) {
     size = 0;
-    put(rows);
+    put((long) cell << Integer.SIZE | rows);
     for (Vector column : columns) {
       writeColumn(column);
     }

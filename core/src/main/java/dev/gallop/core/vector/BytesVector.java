@@ -163,6 +163,13 @@ public final class BytesVector extends Vector {
     return first;
   }
 
+  /** Makes room in an empty vector for what a flat one holds. */
+  public void expect(BytesVector other) {
+    allocate(other.used);
+    extend(other.size);
+    clear();
+  }
+
   /** The lengths of all rows, added up. */
   public long totalLength() {
     long total = 0;

@@ -1,0 +1,102 @@
+package dev.gallop.exec;
+
+import dev.gallop.core.memory.Workspace;
+import dev.gallop.core.shuffle.Cells;
+import dev.gallop.core.vector.RowSource;
+import dev.gallop.core.vector.Rows;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Joins two shuffled partitions a few {@link Cells cells} at a time. Its output has no order. */
+final class CellJoin implements RowSource {
+  /** The table of this many rows fits the second-level cache. */
+  static final int BUILD_ROWS = 24_000;
+
+  private final Side left;
+  private final Side right;
+  private final BiFunction<TaskSort, TaskSort, RowSource> join;
+  private final ArrayDeque<Integer> ids = new ArrayDeque<>();
+  private boolean started;
+  private @Nullable RowSource current;
+
+  private record Side(TaskSort sort, ShuffledRows input, Cells cells) {
+    TaskSort take(List<Integer> ids) {
+      long rows = ids.stream().mapToLong(cells::rows).sum();
+      return sort.over(new ShuffledRows(cells.take(ids), input.layouts(), rows, 0));
+    }
+  }
+
+  private CellJoin(Side left, Side right, BiFunction<TaskSort, TaskSort, RowSource> join) {
+    this.left = left;
+    this.right = right;
+    this.join = join;
+  }
+
+  /** Null unless both sides have the same cells, and the right one is large enough to need them. */
+  static @Nullable CellJoin of(
+      TaskSort left,
+      TaskSort right,
+      BiFunction<TaskSort, TaskSort, RowSource> join,
+      Workspace workspace) {
+    if (left.input() instanceof ShuffledRows first
+        && right.input() instanceof ShuffledRows second
+        && first.cells() > 0
+        && first.cells() == second.cells()
+        && second.expectedRows() > Math.min(4L * BUILD_ROWS, 32L * workspace.batchSize())) {
+      return new CellJoin(
+          new Side(left, first, new Cells(workspace)),
+          new Side(right, second, new Cells(workspace)),
+          join);
+    }
+    return null;
+  }
+
+  @Override
+  public @Nullable Rows next() {
+    if (!started) {
+      started = true;
+      right.cells.addAll(right.input.blocks());
+      left.cells.addAll(left.input.blocks());
+      Stream.concat(left.cells.ids().stream(), right.cells.ids().stream())
+          .distinct()
+          .forEach(ids::add);
+    }
+    while (true) {
+      Rows rows = current == null ? null : current.next();
+      if (rows != null) {
+        return rows;
+      }
+      closeCurrent();
+      if (ids.isEmpty()) {
+        return null;
+      }
+      List<Integer> group = new ArrayList<>();
+      for (long size = 0;
+          !ids.isEmpty()
+              && (group.isEmpty() || size + right.cells.rows(ids.element()) <= BUILD_ROWS);
+          group.add(ids.remove())) {
+        size += right.cells.rows(ids.element());
+      }
+      current = join.apply(left.take(group), right.take(group));
+    }
+  }
+
+  @Override
+  public void close() {
+    ids.clear();
+    try (Cells first = left.cells;
+        Cells second = right.cells) {
+      closeCurrent();
+    }
+  }
+
+  private void closeCurrent() {
+    try (RowSource closing = current) {
+      current = null;
+    }
+  }
+}
