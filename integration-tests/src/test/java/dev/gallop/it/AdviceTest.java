@@ -73,6 +73,13 @@ final class AdviceTest extends SparkTest {
   }
 
   @Test
+  void aLimitAddsUpItsStages() {
+    spark.conf().set("spark.sql.files.maxPartitionBytes", "64k");
+    spark.sql("SELECT a.k FROM l a JOIN l b ON a.k = b.k LIMIT 30000").collect();
+    assertThat(joins("tasks > 1, rowsOut").toString()).isEqualTo("[[true,20000]]");
+  }
+
+  @Test
   void aCachedJoinCountsOnlyWhereItRan() {
     Dataset<Row> cached = spark.sql("SELECT a.k FROM l a JOIN l b ON a.k = b.k").cache();
     assertThat(cached.count()).isEqualTo(cached.count());

@@ -32,10 +32,13 @@ public final class Decisions {
   /** The decisions behind a plan and its subqueries, in the order that they were made. */
   public static List<Decision> in(SparkPlan plan) {
     Map<Long, Decision> found = new TreeMap<>();
-    for (SparkPlan node : nodes(plan)) {
+    List<SparkPlan> nodes = nodes(plan);
+    for (SparkPlan node : nodes) {
       if (node instanceof Decided join) {
-        found.put(join.decision().id(), join.decision());
+        found.putIfAbsent(join.decision().id(), join.decision());
       }
+    }
+    for (SparkPlan node : nodes) {
       Decision decision = linkedTo(node);
       if (decision != null) {
         found.putIfAbsent(decision.id(), decision);

@@ -1,15 +1,11 @@
 package dev.gallop.ui;
 
-import dev.gallop.core.vector.Vector;
-import dev.gallop.datasource.scan.ZonedTable;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.decision.Advice;
 import dev.gallop.decision.Decision;
 import dev.gallop.decision.Decision.Placement;
 import dev.gallop.decision.Decisions;
 import dev.gallop.exec.GallopExec;
-import dev.gallop.exec.GallopScanExec;
-import dev.gallop.exec.ScanPlan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -91,7 +87,10 @@ final class JoinReporter {
         node.metrics().contains("spillSize") ? values(workers, "spillSize").sum() : null,
         rows.length,
         bars(rows),
-        chart(decision, planOf(left), planOf(right)));
+        charts.computeIfAbsent(
+            decision,
+            key ->
+                ScanCharts.of(left.get(left.size() - 1), right.get(right.size() - 1), disclosure)));
   }
 
   private SideReport side(Decision.Side side, List<SparkPlan> pipeline, QueryReport.Status status) {
@@ -186,38 +185,5 @@ final class JoinReporter {
     String statement = advice.statement();
     return new Advice(
         disclosure.redact(advice.text()), statement == null ? null : disclosure.redact(statement));
-  }
-
-  private static @Nullable ScanPlan planOf(List<SparkPlan> pipeline) {
-    return pipeline.get(pipeline.size() - 1) instanceof GallopScanExec scan ? scan.plan() : null;
-  }
-
-  private @Nullable ZoneChart chart(
-      Decision decision, @Nullable ScanPlan left, @Nullable ScanPlan right) {
-    ScanPlan either = left != null ? left : right;
-    if (either == null) {
-      return null;
-    }
-    return charts.computeIfAbsent(
-        decision, key -> ZoneChart.of(source(left), source(right), either.ranges()));
-  }
-
-  private ZoneChart.@Nullable Source source(@Nullable ScanPlan plan) {
-    if (plan == null) {
-      return null;
-    }
-    return new ZoneChart.Source(
-        plan.table().zones(),
-        plan.shares(),
-        disclosure.showsKeys() ? zone -> lowText(plan, zone) : null);
-  }
-
-  private String lowText(ScanPlan plan, int zone) {
-    ZonedTable table = plan.table();
-    if (table.holdsOnlyNulls(zone)) {
-      return "NULL";
-    }
-    Vector lows = table.bounds(plan.layout().order().get(0)).lows();
-    return disclosure.key(lows, table.zoneOf(zone), plan.keys().get(0).dataType());
   }
 }

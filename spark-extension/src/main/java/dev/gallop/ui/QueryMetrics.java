@@ -2,11 +2,16 @@ package dev.gallop.ui;
 
 import dev.gallop.core.vector.LongVector;
 import dev.gallop.datasource.sql.Scala;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.apache.spark.scheduler.AccumulableInfo;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
@@ -22,10 +27,14 @@ import scala.Tuple2;
  * a retry or for the sample of a sort, counts once.
  */
 final class QueryMetrics {
-  private static final long ABSENT = -1;
+  private static final int DRIVER = -1;
+
+  private record StageValues(BitSet partitions, LongVector values) {}
 
   private final Set<Object> stages = new HashSet<>();
-  private final Map<Long, LongVector> valuesById = new HashMap<>();
+
+  /** The latest stage comes first. */
+  private final Map<Long, Map<Integer, StageValues>> stagesOfMetric = new HashMap<>();
 
   synchronized void watch(SparkListenerJobStart job) {
     stages.addAll(Scala.list(job.stageIds()));
@@ -37,14 +46,14 @@ final class QueryMetrics {
     }
     for (AccumulableInfo info : Scala.<AccumulableInfo>list(task.taskInfo().accumulables())) {
       if (info.metadata().contains("sql") && Scala.orNull(info.update()) instanceof Long value) {
-        set(info.id(), task.taskInfo().partitionId(), value);
+        set(info.id(), task.stageId(), task.taskInfo().partitionId(), value);
       }
     }
   }
 
   synchronized void add(SparkListenerDriverAccumUpdates updates) {
     for (var update : Scala.<Tuple2<Object, Object>>list(updates.accumUpdates())) {
-      set((Long) update._1(), 0, (Long) update._2());
+      set((Long) update._1(), DRIVER, 0, (Long) update._2());
     }
   }
 
@@ -55,33 +64,41 @@ final class QueryMetrics {
 
   /** A metric's value in each task, from the first to the last that any metric of the node saw. */
   synchronized long[] perTask(SparkPlan node, String name) {
-    int first = Integer.MAX_VALUE;
-    int end = 0;
+    BitSet partitions = new BitSet();
     for (SQLMetric metric : Scala.javaMap(node.metrics()).values()) {
-      LongVector values = valuesById.get(metric.id());
-      if (values != null) {
-        int seen = 0;
-        while (values.get(seen) == ABSENT) {
-          seen++;
-        }
-        first = Math.min(first, seen);
-        end = Math.max(end, values.size());
-      }
+      latestRun(metric).forEach(stage -> partitions.or(stage.partitions));
     }
-    long[] result = new long[Math.max(0, end - first)];
+    int first = Math.max(0, partitions.nextSetBit(0));
+    long[] result = new long[partitions.length() - first];
     SQLMetric metric = Scala.orNull(node.metrics().get(name));
-    LongVector values = metric == null ? null : valuesById.get(metric.id());
-    for (int partition = first; values != null && partition < values.size(); partition++) {
-      result[partition - first] = Math.max(0, values.get(partition));
+    for (StageValues stage : metric == null ? List.<StageValues>of() : latestRun(metric)) {
+      stage.partitions.stream().forEach(each -> result[each - first] = stage.values.get(each));
     }
     return result;
   }
 
-  private void set(long id, int partition, long value) {
-    LongVector values = valuesById.computeIfAbsent(id, key -> new LongVector());
-    while (values.size() <= partition) {
-      values.add(ABSENT);
+  /** A LIMIT runs a node's partitions in several stages. Stages that overlap ran it again. */
+  private List<StageValues> latestRun(SQLMetric metric) {
+    List<StageValues> run = new ArrayList<>();
+    BitSet covered = new BitSet();
+    for (StageValues stage : stagesOfMetric.getOrDefault(metric.id(), Map.of()).values()) {
+      if (!covered.intersects(stage.partitions)) {
+        covered.or(stage.partitions);
+        run.add(stage);
+      }
     }
-    values.values()[partition] = Math.max(0, value);
+    return run;
+  }
+
+  private void set(long metric, int stageId, int partition, long value) {
+    StageValues stage =
+        stagesOfMetric
+            .computeIfAbsent(metric, key -> new TreeMap<>(Comparator.reverseOrder()))
+            .computeIfAbsent(stageId, key -> new StageValues(new BitSet(), new LongVector()));
+    while (stage.values.size() <= partition) {
+      stage.values.add(0);
+    }
+    stage.values.values()[partition] = Math.max(0, value);
+    stage.partitions.set(partition);
   }
 }
