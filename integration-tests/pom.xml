@@ -43,6 +43,30 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>spark-golden-files</id>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.spark</groupId>
+                  <artifactId>spark-sql_2.13</artifactId>
+                  <version>4.3.0</version>
+                  <classifier>tests</classifier>
+                </artifactItem>
+              </artifactItems>
+              <includes>sql-tests/results/join-asof-*</includes>
+              <outputDirectory>${project.build.directory}/spark-golden</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>2</forkCount>
@@ -55,6 +79,7 @@
           </environmentVariables>
           <systemPropertyVariables>
             <gallop.root>${maven.multiModuleProjectDirectory}</gallop.root>
+            <gallop.sparkGolden>${project.build.directory}/spark-golden</gallop.sparkGolden>
             <derby.stream.error.file>${project.build.directory}/derby.log</derby.stream.error.file>
           </systemPropertyVariables>
         </configuration>
