@@ -112,7 +112,11 @@ final class CatalogTableTest extends TableTest {
   @Test
   void replacesATableOfAnotherFormat() {
     spark.range(3).write().saveAsTable("g");
-    writer(keys(0, 20)).option("sortBy", "k").partitionBy("p").mode("overwrite").saveAsTable("g");
+    writer("SELECT p, k FROM (" + keys(0, 20) + ")")
+        .option("sortBy", "k")
+        .partitionBy("p")
+        .mode("overwrite")
+        .saveAsTable("g");
     spark.sql("INSERT INTO g " + keys(20, 30));
     assertTable(keys(0, 30));
     assertSorted(location("g").resolve("p=1"), "k");

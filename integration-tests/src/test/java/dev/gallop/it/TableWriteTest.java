@@ -13,6 +13,8 @@ import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.execution.CommandResultExec;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.Test;
 
 /** Saves to a path, read back by stock Spark. */
@@ -79,6 +81,26 @@ final class TableWriteTest extends TableTest {
             + " concat('name-', hash(id)) s FROM range(200000)";
     writer(query).option("sortBy", "ts").save(path);
     assertThat(bytesOf(directory)).isLessThan(bytesOf(table("stock", query + " ORDER BY ts")));
+  }
+
+  @Test
+  void gallopsSortGivesSparksOrder() {
+    spark.conf().set(Oracle.TASK_MEMORY, "100k");
+    spark.conf().set(Oracle.BATCH_SIZE, 500);
+    spark.sql(
+        "CREATE TABLE sorted (s STRING COLLATE UTF8_LCASE, d DOUBLE, a ARRAY<BIGINT>) USING gallop OPTIONS (sortBy 's, d') LOCATION '"
+            + path
+            + "'");
+    String query =
+        "SELECT array('b', 'A', NULL, 'é', '')[id % 5],"
+            + " CASE id % 7 WHEN 0 THEN NULL WHEN 1 THEN double('NaN') ELSE hash(id) END, array(id)"
+            + " FROM range(20000)";
+    Oracle.Result insert = oracle.run("INSERT INTO sorted " + query, "auto");
+    spark.sql("DROP TABLE sorted");
+    SparkPlan write = ((CommandResultExec) insert.plan()).commandPhysicalPlan();
+    assertThat(new Oracle.Result(List.of(), write).metric("GallopSort", "spillSize")).isPositive();
+    assertHolds(query);
+    assertSorted(directory, "s, d");
   }
 
   @Test

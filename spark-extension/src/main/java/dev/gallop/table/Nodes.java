@@ -2,6 +2,7 @@ package dev.gallop.table;
 
 import dev.gallop.datasource.sql.Scala;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.reflect.ConstructorUtils;
@@ -19,6 +20,10 @@ final class Nodes {
   /** The node's first argument of a type. */
   static <T> T argument(Product node, Class<T> type) {
     return type.cast(arguments(node).filter(type::isInstance).findFirst().orElseThrow());
+  }
+
+  static boolean has(Product node, Predicate<Object> argument) {
+    return arguments(node).anyMatch(argument);
   }
 
   static LogicalPlan replacing(LogicalPlan node, Object argument, Object replacement) {

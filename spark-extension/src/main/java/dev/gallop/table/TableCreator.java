@@ -7,7 +7,6 @@ import dev.gallop.datasource.write.TableLayout;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
@@ -102,14 +101,14 @@ final class TableCreator extends DelegatingCatalogExtension implements StagingTa
     return new NewTable(name, layout, new HashMap<>(properties));
   }
 
-  /** Spark's catalog expects the partition columns to come last, as in its own file tables. */
   private Table register(NewTable table) {
     TableLayout layout = table.layout();
-    StructType schema =
-        new StructType(
-            ArrayUtils.addAll(layout.dataSchema().fields(), layout.partitionSchema().fields()));
     Table declared =
-        new DeclaredTable(session, schema, layout.partitionBy(), CaseInsensitiveStringMap.empty());
+        new DeclaredTable(
+            session,
+            layout.catalogSchema(),
+            layout.partitionBy(),
+            CaseInsensitiveStringMap.empty());
     try {
       return super.createTable(
           table.name(), declared.columns(), declared.partitioning(), table.properties());

@@ -10,6 +10,7 @@ public final class TableExtensions {
     extensions.injectResolutionRule(TableResolution::new);
     extensions.injectPostHocResolutionRule(session -> new LegacySaveAsTable());
     extensions.injectPlanNormalizationRule(session -> new GuardedRelation.Removal());
+    extensions.injectPlannerStrategy(WriteSortStrategy::new);
     extensions.injectPlannerStrategy(DefinitionStrategy::new);
   }
 }

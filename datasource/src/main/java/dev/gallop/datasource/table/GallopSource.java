@@ -1,9 +1,11 @@
 package dev.gallop.datasource.table;
 
 import dev.gallop.datasource.sql.Scala;
+import dev.gallop.datasource.write.SortBy;
 import dev.gallop.datasource.write.TableLayout;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
@@ -92,8 +94,13 @@ public final class GallopSource
       SaveMode mode,
       scala.collection.immutable.Map<String, String> options,
       Dataset<Row> rows) {
-    PathSave.run(rows, mode, new CaseInsensitiveStringMap(Scala.javaMap(options)));
-    return createRelation(context, options, rows.schema());
+    CaseInsensitiveStringMap parameters = new CaseInsensitiveStringMap(Scala.javaMap(options));
+    PathSave.run(rows, mode, parameters);
+    // A V1 saveAsTable puts this schema in the catalog.
+    List<String> partitionBy =
+        Objects.requireNonNullElse(PathSave.partitionBy(parameters), List.of());
+    TableLayout layout = TableLayout.of(rows.schema().asNullable(), partitionBy, SortBy.NONE);
+    return new Placeholder(context, layout.catalogSchema());
   }
 
   @Override

@@ -89,7 +89,7 @@ final class PathSave implements SupportsWrite {
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
     Destination destination =
         Destination.of(
-            directory(session, options), partitionBy(), CaseInsensitiveStringMap.empty());
+            directory(session, options), partitionBy(options), CaseInsensitiveStringMap.empty());
     TableWriteBuilder builder = new TableWriteBuilder(session, destination, info);
     String mode =
         options.getOrDefault(
@@ -114,7 +114,7 @@ final class PathSave implements SupportsWrite {
         };
   }
 
-  private @Nullable List<String> partitionBy() {
+  static @Nullable List<String> partitionBy(CaseInsensitiveStringMap options) {
     String encoded = options.get(DataSourceUtils.PARTITIONING_COLUMNS_KEY());
     return encoded == null
         ? null

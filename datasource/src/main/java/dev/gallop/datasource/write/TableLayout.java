@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.connector.expressions.IdentityTransform;
 import org.apache.spark.sql.connector.expressions.SortOrder;
 import org.apache.spark.sql.connector.expressions.Transform;
@@ -64,14 +65,19 @@ public record TableLayout(StructType schema, List<String> partitionBy, SortBy so
   }
 
   /** The columns that the files hold. */
-  public StructType dataSchema() {
+  StructType dataSchema() {
     return new StructType(
         Arrays.stream(schema.fields())
             .filter(field -> !partitionBy.contains(field.name()))
             .toArray(StructField[]::new));
   }
 
-  public StructType partitionSchema() {
+  /** Spark's catalog expects the partition columns to come last, as in its own file tables. */
+  public StructType catalogSchema() {
+    return new StructType(ArrayUtils.addAll(dataSchema().fields(), partitionSchema().fields()));
+  }
+
+  StructType partitionSchema() {
     return new StructType(partitionBy.stream().map(schema::apply).toArray(StructField[]::new));
   }
 

@@ -18,7 +18,7 @@ import org.apache.spark.sql.connector.write.WriterCommitMessage;
  * One write. Spark sorts the rows, and its commit coordinator lets one attempt of each task report
  * files. Only those are published.
  */
-final class TableWrite implements RequiresDistributionAndOrdering, BatchWrite {
+public final class TableWrite implements RequiresDistributionAndOrdering, BatchWrite {
   private final SparkSession session;
   private final Destination destination;
   private final Replaced replaced;
