@@ -334,7 +334,8 @@ class RangeJoinTest {
             return operands(
                 IntStream.range(0, to - from).mapToObj(i -> rows.get(ids.get(i))).toList());
           };
-      return new IndexJoin.Input(source, new RangeSide(List.of(Layout.INT), () -> reader));
+      return new IndexJoin.Input(
+          source, new RangeSide(List.of(Layout.INT), () -> reader), seed % 3 * 50);
     }
 
     Operands operands(List<Row> rows) {

@@ -23,7 +23,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 
 /** Rows that every task can read. */
-public final class BroadcastRows implements Serializable {
+public final class BroadcastRows implements TaskRows, Serializable {
   private static final long serialVersionUID = 1L;
 
   /** What each executor has made of a broadcast, for as long as Spark keeps its bytes. */
@@ -31,9 +31,11 @@ public final class BroadcastRows implements Serializable {
 
   private final Broadcast<byte[][]> blocks;
   private final List<Layout> layouts;
+  private final long rowCount;
 
-  private BroadcastRows(Broadcast<byte[][]> blocks, List<Layout> layouts) {
+  private BroadcastRows(Broadcast<byte[][]> blocks, List<Layout> layouts, long rowCount) {
     this.blocks = blocks;
+    this.rowCount = rowCount;
     this.layouts = layouts;
   }
 
@@ -66,7 +68,7 @@ public final class BroadcastRows implements Serializable {
             });
     byte[][] all = packed.retag(byte[].class).toJavaRDD().collect().toArray(byte[][]::new);
     return new BroadcastRows(
-        node.sparkContext().broadcast(all, Scala.classTag(byte[][].class)), layouts);
+        node.sparkContext().broadcast(all, Scala.classTag(byte[][].class)), layouts, count.value());
   }
 
   private static void toFirstTask(Rows input, IntVector rows, IntVector tasks) {
@@ -75,6 +77,13 @@ public final class BroadcastRows implements Serializable {
     Arrays.fill(tasks.extend(input.size()), start, tasks.size(), 0);
   }
 
+  @Override
+  public long expectedRows() {
+    return rowCount;
+  }
+
+  /** Unlike other rows, these can be opened any number of times. */
+  @Override
   public RowSource open() {
     return new BlockRows(Arrays.stream(blocks.value()).map(ByteBuffer::wrap).iterator(), layouts);
   }

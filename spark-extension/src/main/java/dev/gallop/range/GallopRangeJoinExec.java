@@ -170,7 +170,7 @@ public final class GallopRangeJoinExec extends GallopJoinExec {
       return Inputs.rows(probes)
           .map(
               (rows, task) ->
-                  tasks.rows(task, workspace -> job.join(rows.open(), shared, workspace)));
+                  tasks.rows(task, workspace -> job.joinBroadcast(rows, shared, workspace)));
     }
     List<Tasks<TaskRows>> paired = pair(probes, build, job);
     boolean slides = spread == Spread.WINDOW;
@@ -183,8 +183,8 @@ public final class GallopRangeJoinExec extends GallopJoinExec {
                     task,
                     workspace ->
                         slides
-                            ? job.slide(first.open(), second.open(), workspace)
-                            : job.join(first.open(), second.open(), workspace)));
+                            ? job.slide(first, second, workspace)
+                            : job.join(first, second, workspace)));
   }
 
   /** The tasks of the probes, and those of the build side. */

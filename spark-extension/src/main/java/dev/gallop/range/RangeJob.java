@@ -7,9 +7,9 @@ import dev.gallop.core.range.Conditions;
 import dev.gallop.core.range.IndexJoin;
 import dev.gallop.core.range.RangeSpec;
 import dev.gallop.core.range.Segment;
-import dev.gallop.core.vector.RowSource;
 import dev.gallop.datasource.sql.PairCondition;
 import dev.gallop.exec.BroadcastRows;
+import dev.gallop.exec.TaskRows;
 import java.io.Serializable;
 import java.lang.ref.SoftReference;
 import java.util.function.Supplier;
@@ -48,31 +48,25 @@ record RangeJob(
     }
   }
 
-  IndexJoin join(RowSource probes, RowSource rows, Workspace workspace) {
-    return new IndexJoin(
-        spec,
-        new IndexJoin.Input(probes, probe.side()),
-        new IndexJoin.Input(rows, build.side()),
-        conditions(),
-        workspace);
+  IndexJoin join(TaskRows probes, TaskRows rows, Workspace workspace) {
+    return new IndexJoin(spec, open(probes, probe), open(rows, build), conditions(), workspace);
   }
 
   /** If the broadcast is too large to index at once, each task goes through it in segments. */
-  IndexJoin join(RowSource probes, BroadcastRows rows, Workspace workspace) {
+  IndexJoin joinBroadcast(TaskRows probes, BroadcastRows rows, Workspace workspace) {
     Segment whole =
         rows.derive(SharedIndex.class, unread -> new SharedIndex())
-            .get(() -> Segment.ofAll(rows.open(), build.side(), spec, workspace));
-    IndexJoin join = join(probes, rows.open(), workspace);
+            .get(() -> Segment.ofAll(open(rows, build), spec, workspace));
+    IndexJoin join = join(probes, rows, workspace);
     return whole == null ? join : join.using(whole);
   }
 
-  BandJoin slide(RowSource probes, RowSource rows, Workspace workspace) {
-    return new BandJoin(
-        spec,
-        new IndexJoin.Input(probes, probe.side()),
-        new IndexJoin.Input(rows, build.side()),
-        conditions(),
-        workspace);
+  BandJoin slide(TaskRows probes, TaskRows rows, Workspace workspace) {
+    return new BandJoin(spec, open(probes, probe), open(rows, build), conditions(), workspace);
+  }
+
+  private static IndexJoin.Input open(TaskRows rows, OperandPlan plan) {
+    return new IndexJoin.Input(rows.open(), plan.side(), rows.expectedRows());
   }
 
   private Conditions conditions() {

@@ -128,6 +128,6 @@ public final class BandJoin implements RowSource {
             input.source().close();
           }
         };
-    return new IndexJoin.Input(source, input.side());
+    return new IndexJoin.Input(source, input.side(), 0);
   }
 }

@@ -26,11 +26,13 @@ final class Blocks {
   private final Workspace workspace;
   private @Nullable Rows pending;
   private int pendingFrom;
+  private long expectedRows;
   private boolean ended;
 
-  Blocks(RowSource source, List<Layout> layouts, Workspace workspace) {
-    this.source = source;
-    this.layouts = layouts;
+  Blocks(IndexJoin.Input input, Workspace workspace) {
+    this.source = input.source();
+    this.layouts = input.side().layouts();
+    this.expectedRows = input.expectedRows();
     this.workspace = workspace;
   }
 
@@ -52,6 +54,11 @@ final class Blocks {
   Block next(Reservation reservation, long extraRowBytes, int maxRows) {
     ColumnBuffer buffer = new ColumnBuffer(layouts);
     int limit = Math.min(maxRows, MAX_ROWS);
+    int expected = (int) Math.min(limit, expectedRows);
+    if (expected > 0
+        && reservation.tryCover(expected * (2L * Long.BYTES * layouts.size() + extraRowBytes))) {
+      buffer.expect(expected);
+    }
     long step = 1;
     while (buffer.size() < limit && hasNext()) {
       Rows rows = Objects.requireNonNull(pending);
@@ -60,13 +67,19 @@ final class Blocks {
       pendingFrom += taken;
       long bytes = buffer.heldBytes();
       // The rows will be copied in another order.
-      boolean fits = reservation.tryCover(2 * bytes + extraRowBytes * buffer.size());
+      boolean fits =
+          reservation.tryCover(
+              Math.max(reservation.held(), 2 * bytes + extraRowBytes * buffer.size()));
       if (bytes >= MAX_BYTES
           || (!fits && (buffer.size() >= workspace.batchSize() || bytes >= STEP_BYTES))) {
         break;
       }
-      step = Math.min(workspace.batchSize(), 1 + STEP_BYTES * buffer.size() / Math.max(1, bytes));
+      step =
+          Math.min(
+              workspace.batchSize(),
+              1 + STEP_BYTES * buffer.size() / Math.max(1, Block.byteSize(buffer.columns())));
     }
+    expectedRows -= buffer.size();
     return new Block(buffer.columns(), buffer.size());
   }
 }

@@ -18,8 +18,12 @@ import org.jspecify.annotations.Nullable;
  * remembers whether it has had a match.
  */
 public final class IndexJoin implements RowSource {
-  /** One side of the join. */
-  public record Input(RowSource source, RangeSide side) {}
+  /**
+   * One side of the join.
+   *
+   * @param expectedRows a guess, or zero
+   */
+  public record Input(RowSource source, RangeSide side, long expectedRows) {}
 
   private final RangeSpec spec;
   private final Input probe;
@@ -44,7 +48,7 @@ public final class IndexJoin implements RowSource {
     this.workspace = workspace;
     this.reader = probe.side().readers().get();
     this.conditions = conditions;
-    this.buildBlocks = new Blocks(build.source(), build.side().layouts(), workspace);
+    this.buildBlocks = new Blocks(build, workspace);
     this.reservation = new Reservation(workspace);
     this.waiting = RowStore.onDisk(probe.side().layouts(), workspace);
     this.probes = probe.source();
@@ -102,7 +106,7 @@ public final class IndexJoin implements RowSource {
 
   private Pass firstPass(Segment segment, boolean isLast) {
     if (spec.method() == RangeSpec.Method.IEJOIN) {
-      probes = new SweepOrder(probes, probe.side(), spec, segment.rows.size(), workspace);
+      probes = new SweepOrder(probe, spec, segment.rows.size(), workspace);
     }
     if (isLast) {
       return new Pass(segment, probes, true);

@@ -7,26 +7,26 @@ package dev.gallop.core.range;
  * away however the intervals nest.
  */
 final class IntervalLinks {
-  private static final int NONE = -1;
 
-  /** For each position: its y, and the least y before it in its group. */
+  /** A node is its y, the least y before it in its group, and its skip pointer above its link. */
+  private static final int NODE = 3;
+
+  private static final int LEAST_BEFORE = 1;
+  private static final int LINKS = 2;
+
   private final long[] nodes;
-
-  /** For each position: its link, and its skip pointer. */
-  private final int[] links;
 
   IntervalLinks(long[] y, int[] groupStarts) {
     int size = groupStarts[groupStarts.length - 1];
-    this.nodes = new long[2 * Math.max(1, size)];
-    this.links = new int[2 * size];
+    this.nodes = new long[NODE * Math.max(1, size)];
     // The path from the root to the last row, and for each depth the depth that it skips to.
     int[] path = new int[size];
     int[] skips = new int[size];
     for (int group = 0; group + 1 < groupStarts.length; group++) {
       int depth = 0;
       for (int position = groupStarts[group]; position < groupStarts[group + 1]; position++) {
-        nodes[2 * position] = y[position];
-        nodes[2 * position + 1] = depth == 0 ? Long.MAX_VALUE : y[path[0]];
+        nodes[NODE * position] = y[position];
+        nodes[NODE * position + LEAST_BEFORE] = depth == 0 ? Long.MAX_VALUE : y[path[0]];
         while (depth > 0 && y[path[depth - 1]] >= y[position]) {
           depth--;
         }
@@ -36,14 +36,15 @@ final class IntervalLinks {
           int far = skips[parent];
           skips[depth] = parent - far == far - skips[far] ? skips[far] : parent;
         }
-        links[2 * position] = depth == 0 ? NONE : path[depth - 1];
-        links[2 * position + 1] = path[skips[depth++]];
+        nodes[NODE * position + LINKS] =
+            (long) path[skips[depth]] << Integer.SIZE | path[Math.max(0, depth - 1)];
+        depth++;
       }
     }
   }
 
   long byteSize() {
-    return (long) Long.BYTES * nodes.length + (long) Integer.BYTES * links.length;
+    return (long) Long.BYTES * nodes.length;
   }
 
   Search newSearch(SortedAxis axis, int capacity) {
@@ -54,9 +55,10 @@ final class IntervalLinks {
   private int matchBefore(int start, long limit) {
     int position = start;
     do {
-      int far = links[2 * position + 1];
-      position = nodes[2 * far] > limit ? far : links[2 * position];
-    } while (nodes[2 * position] > limit);
+      long links = nodes[NODE * position + LINKS];
+      int far = (int) (links >>> Integer.SIZE);
+      position = nodes[NODE * far] > limit ? far : (int) links;
+    } while (nodes[NODE * position] > limit);
     return position;
   }
 
@@ -74,21 +76,25 @@ final class IntervalLinks {
       locateByX(axis);
       int[] rows = probes.rows;
       long[] limits = probes.y;
-      // In one loop with the next, each load would wait for the cache miss before it.
-      for (int probe = 0; probe < probes.count; probe++) {
-        int node = 2 * Math.max(0, to[probe] - 1);
-        long limit = limits[probe];
-        to[probe] &= ~(Longs.lessMask(limit, nodes[node]) & Longs.lessMask(limit, nodes[node + 1]));
+      int count = probes.count;
+      long[] found = scratch.longs(2 * count);
+      for (int probe = 0; probe < count; probe++) {
+        int node = NODE * Math.max(0, to[probe] - 1);
+        found[2 * probe] = nodes[node];
+        found[2 * probe + 1] = nodes[node + LEAST_BEFORE];
       }
       int kept = 0;
-      for (int probe = 0; probe < probes.count; probe++) {
+      for (int probe = 0; probe < count; probe++) {
         int start = from[probe];
         int end = to[probe];
+        long limit = limits[probe];
+        int none =
+            Longs.lessMask(limit, found[2 * probe]) & Longs.lessMask(limit, found[2 * probe + 1]);
         rows[kept] = rows[probe];
-        limits[kept] = limits[probe];
+        limits[kept] = limit;
         from[kept] = start;
         to[kept] = end;
-        kept -= (start - end) >> 31;
+        kept -= ((start - end) >> 31) & ~none;
       }
       probes.count = kept;
     }
@@ -101,11 +107,11 @@ final class IntervalLinks {
       int count = start;
       do {
         position--;
-        if (nodes[2 * position] > limit) {
+        if (nodes[NODE * position] > limit) {
           position = matchBefore(position, limit);
         }
         out[count++] = position;
-        if (nodes[2 * position + 1] > limit) {
+        if (nodes[NODE * position + LEAST_BEFORE] > limit) {
           position = from[probe];
         }
       } while (position > from[probe] && count < end);

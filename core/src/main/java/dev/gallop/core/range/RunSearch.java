@@ -24,7 +24,7 @@ abstract class RunSearch extends Search {
   /** For build rows whose y is their x backwards, which is to say points on a line. */
   static Search ofBands(SortedAxis axis, int capacity) {
     long[] below = new long[capacity];
-    int[] scratch = new int[capacity];
+
     return new RunSearch(capacity) {
       @Override
       void locate() {

@@ -24,6 +24,7 @@ abstract class Search {
 
   final int[] to;
 
+  final Scratch scratch = new Scratch();
   Points probes = new Points();
 
   /** The first probe that is not finished. */
@@ -102,7 +103,7 @@ abstract class Search {
 
   /** Makes each range the positions of the probe's group whose x is at most its own. */
   final void locateByX(SortedAxis axis) {
-    axis.findEnds(probes.groups, probes.x, probes.count, to, from);
+    axis.findEnds(probes.groups, probes.x, probes.count, to, scratch);
     for (int probe = 0; probe < probes.count; probe++) {
       from[probe] = axis.start(probes.groups[probe]);
     }

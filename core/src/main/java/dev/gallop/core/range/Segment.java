@@ -94,12 +94,12 @@ public final class Segment {
 
   /** Indexes all rows of a source, or returns null if the workspace has no room for them. */
   public static @Nullable Segment ofAll(
-      RowSource source, RangeSide side, RangeSpec spec, Workspace workspace) {
-    try (source;
+      IndexJoin.Input build, RangeSpec spec, Workspace workspace) {
+    try (RowSource source = build.source();
         Reservation reservation = new Reservation(workspace)) {
-      Blocks blocks = new Blocks(source, side.layouts(), workspace);
+      Blocks blocks = new Blocks(build, workspace);
       Block rows = read(blocks, spec, reservation);
-      return blocks.hasNext() ? null : new Segment(rows, side, spec, workspace.batchSize());
+      return blocks.hasNext() ? null : new Segment(rows, build.side(), spec, workspace.batchSize());
     }
   }
 
@@ -130,7 +130,7 @@ public final class Segment {
       plane.plotProbes(operands, from, lookup.find(operands.keys(), operands.size()), points);
       points.dropMissing();
       if (clusters) {
-        axis.cluster(points, clustered, search.from);
+        axis.cluster(points, clustered, search.scratch);
       }
       search.start(clusters ? clustered : points);
       return search;

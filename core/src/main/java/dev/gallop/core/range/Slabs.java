@@ -82,7 +82,7 @@ public final class Slabs implements Serializable {
   public final class Router {
     private final Points points = new Points();
     private final IntVector slabs = new IntVector();
-    private final IntVector scratch = new IntVector();
+    private final Scratch scratch = new Scratch();
     private final SortedAxis axis =
         new SortedAxis(Arrays.copyOf(cuts, cuts.length + 1), new int[] {0, cuts.length});
 
@@ -92,7 +92,7 @@ public final class Slabs implements Serializable {
     public int[] routeProbes(Operands probes, Reach reach) {
       plane.plotProbes(probes, 0, null, points);
       int[] found = locate();
-      int[] slabOfRow = scratch.resize(probes.size());
+      int[] slabOfRow = scratch.ints(probes.size());
       Arrays.fill(slabOfRow, 0, probes.size(), NONE);
       for (int point = 0; point < points.count; point++) {
         slabOfRow[points.rows[point]] = found[point];
@@ -118,7 +118,7 @@ public final class Slabs implements Serializable {
     private int[] locate() {
       points.dropMissing();
       int[] found = slabs.resize(points.count);
-      axis.findEnds(points.groups, points.x, points.count, found, scratch.resize(points.count));
+      axis.findEnds(points.groups, points.x, points.count, found, scratch);
       return found;
     }
   }

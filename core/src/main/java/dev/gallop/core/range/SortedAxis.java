@@ -51,10 +51,11 @@ final class SortedAxis {
   }
 
   /**
-   * For each limit, the first position in its group that has a greater value. It works in passes
-   * whose loads do not depend on each other, so that their cache misses overlap.
+   * For each limit, the first position in its group that has a greater value. It works in passes,
+   * and those that miss the cache do nothing but load, so that many misses overlap.
    */
-  void findEnds(int[] groupOf, long[] limits, int count, int[] out, int[] scratch) {
+  void findEnds(int[] groupOf, long[] limits, int count, int[] out, Scratch room) {
+    int[] scratch = room.ints(count);
     for (int i = 0; i < count; i++) {
       out[i] = bucket(groupOf[i], limits[i]);
     }
@@ -71,7 +72,7 @@ final class SortedAxis {
       }
     }
     for (int step = (SMALL_BUCKET + 1) / 2; step > 0; step /= 2) {
-      advance(step, limits, count, out, scratch);
+      advance(step, limits, count, out, scratch, room.longs(count));
     }
   }
 
@@ -79,7 +80,8 @@ final class SortedAxis {
    * Copies probes in the rough order of their positions. Searches of a large axis in any other
    * order spend most of their time on misses in the processor's table of pages.
    */
-  void cluster(Points probes, Points out, int[] scratch) {
+  void cluster(Points probes, Points out, Scratch room) {
+    int[] scratch = room.ints(probes.count);
     int shift =
         Math.max(0, Integer.SIZE - Integer.numberOfLeadingZeros(buckets.length) - CLUSTER_BITS);
     int[] next = new int[(1 << CLUSTER_BITS) + 1];
@@ -98,11 +100,13 @@ final class SortedAxis {
     out.scatter(probes, scratch);
   }
 
-  private void advance(int step, long[] limits, int count, int[] positions, int[] ends) {
+  private void advance(
+      int step, long[] limits, int count, int[] positions, int[] ends, long[] found) {
     for (int i = 0; i < count; i++) {
-      int next = Math.min(positions[i] + step, ends[i]);
-      int above = Longs.lessMask(limits[i], values[Math.max(0, next - 1)]);
-      positions[i] += (next - positions[i]) & ~above;
+      found[i] = values[Math.max(0, Math.min(positions[i] + step, ends[i]) - 1)];
+    }
+    for (int i = 0; i < count; i++) {
+      positions[i] += Math.min(step, ends[i] - positions[i]) & ~Longs.lessMask(limits[i], found[i]);
     }
   }
 

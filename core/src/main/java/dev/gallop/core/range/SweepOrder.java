@@ -28,10 +28,10 @@ final class SweepOrder implements RowSource {
   private final KeySorter sorter = new KeySorter();
   private final LongVector sorted = new LongVector();
 
-  SweepOrder(RowSource source, RangeSide side, RangeSpec spec, int buildRows, Workspace workspace) {
-    this.source = source;
-    this.blocks = new Blocks(source, side.layouts(), workspace);
-    this.reader = side.readers().get();
+  SweepOrder(IndexJoin.Input probes, RangeSpec spec, int buildRows, Workspace workspace) {
+    this.source = probes.source();
+    this.blocks = new Blocks(probes, workspace);
+    this.reader = probes.side().readers().get();
     this.spec = spec;
     this.blockRows = Math.max(MIN_BLOCK_ROWS, buildRows / MAX_BUILD_ROWS_PER_PROBE);
     this.reservation = new Reservation(workspace);
