@@ -48,13 +48,8 @@ public final class BandJoin implements RowSource {
     this.reader = probe.side().readers().get();
     this.plane = new Plane(spec.inequalities());
     this.window = new Window(build, plane, workspace);
-    this.slice =
-        new SliceJoin(
-            spec.kind(),
-            probe.side().layouts().size(),
-            SliceJoin.usualRows(workspace.batchSize()),
-            conditions,
-            workspace);
+    this.slice = new SliceJoin(spec.kind(), probe.side().layouts().size(), conditions, workspace);
+
     this.search = window.newSearch(slice.capacity());
   }
 

@@ -97,7 +97,7 @@ public final class IndexJoin implements RowSource {
       ended = true;
       return;
     }
-    Segment segment = new Segment(rows, build.side(), spec, workspace.batchSize());
+    Segment segment = new Segment(rows, build.side(), spec);
     // This gives back what only the building took.
     reservation.tryCover(segment.byteSize());
     boolean isLast = !buildBlocks.hasNext();
@@ -138,13 +138,8 @@ public final class IndexJoin implements RowSource {
     Pass(Segment segment, RowSource source, boolean isLast) {
       this.isLast = isLast;
       this.segment = segment;
-      this.slice =
-          new SliceJoin(
-              spec.kind(),
-              probe.side().layouts().size(),
-              segment.sliceRows(workspace.batchSize()),
-              conditions,
-              workspace);
+      this.slice = new SliceJoin(spec.kind(), probe.side().layouts().size(), conditions, workspace);
+
       this.finder = segment.newFinder(slice.capacity());
       this.source = source;
       slice.setBuild(segment.rows, buildMatched);

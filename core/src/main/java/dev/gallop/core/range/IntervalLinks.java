@@ -1,5 +1,7 @@
 package dev.gallop.core.range;
 
+import java.util.Arrays;
+
 /**
  * Finds, going down from a position, the rows whose y is at most a limit. Each row links to the
  * nearest one before it that has a smaller y. The links form a tree, and a second pointer skips up
@@ -8,57 +10,79 @@ package dev.gallop.core.range;
  */
 final class IntervalLinks {
 
-  /** A node is its y, the least y before it in its group, and its skip pointer above its link. */
-  private static final int NODE = 3;
-
-  private static final int LEAST_BEFORE = 1;
-  private static final int LINKS = 2;
-
+  /**
+   * For each position: its y, and then its link below the position of the least y before it in its
+   * group. A last node has the greatest y, and stands for no position. Most searches read one node.
+   */
   private final long[] nodes;
+
+  private final int[] skips;
 
   IntervalLinks(long[] y, int[] groupStarts) {
     int size = groupStarts[groupStarts.length - 1];
-    this.nodes = new long[NODE * Math.max(1, size)];
+    this.nodes = new long[2 * size + 2];
+    this.skips = new int[size];
+    nodes[2 * size] = Long.MAX_VALUE;
+    nodes[2 * size + 1] = (long) size << Integer.SIZE;
     // The path from the root to the last row, and for each depth the depth that it skips to.
-    int[] path = new int[size];
-    int[] skips = new int[size];
+    int[] path = new int[1];
+    int[] skipDepths = new int[1];
     for (int group = 0; group + 1 < groupStarts.length; group++) {
       int depth = 0;
       for (int position = groupStarts[group]; position < groupStarts[group + 1]; position++) {
-        nodes[NODE * position] = y[position];
-        nodes[NODE * position + LEAST_BEFORE] = depth == 0 ? Long.MAX_VALUE : y[path[0]];
+        long least = depth == 0 ? size : path[0];
         while (depth > 0 && y[path[depth - 1]] >= y[position]) {
           depth--;
         }
-        path[depth] = position;
-        if (depth > 0) {
-          int parent = depth - 1;
-          int far = skips[parent];
-          skips[depth] = parent - far == far - skips[far] ? skips[far] : parent;
+        if (depth == path.length) {
+          path = Arrays.copyOf(path, 2 * depth);
+          skipDepths = skipDepths(2 * depth);
         }
-        nodes[NODE * position + LINKS] =
-            (long) path[skips[depth]] << Integer.SIZE | path[Math.max(0, depth - 1)];
-        depth++;
+        path[depth] = position;
+        nodes[2 * position] = y[position];
+        nodes[2 * position + 1] = least << Integer.SIZE | path[Math.max(0, depth - 1)];
+        skips[position] = path[skipDepths[depth++]];
       }
     }
   }
 
   long byteSize() {
-    return (long) Long.BYTES * nodes.length;
+    return (long) Long.BYTES * nodes.length + (long) Integer.BYTES * skips.length;
   }
 
   Search newSearch(SortedAxis axis, int capacity) {
     return new Walk(axis, capacity);
   }
 
+  /** Two skips of equal length, and one link, make the next longer skip. */
+  private static int[] skipDepths(int count) {
+    int[] depths = new int[count];
+    for (int parent = 0; parent + 1 < count; parent++) {
+      int far = depths[parent];
+      depths[parent + 1] = parent - far == far - depths[far] ? depths[far] : parent;
+    }
+    return depths;
+  }
+
+  private long y(int position) {
+    return nodes[2 * position];
+  }
+
+  private int link(int position) {
+    return (int) nodes[2 * position + 1];
+  }
+
+  private long leastBefore(int position) {
+    return y((int) (nodes[2 * position + 1] >>> Integer.SIZE));
+  }
+
   /** The nearest match before a position that is none. There must be one. */
   private int matchBefore(int start, long limit) {
-    int position = start;
-    do {
-      long links = nodes[NODE * position + LINKS];
-      int far = (int) (links >>> Integer.SIZE);
-      position = nodes[NODE * far] > limit ? far : (int) links;
-    } while (nodes[NODE * position] > limit);
+    int position = link(start);
+    while (y(position) > limit) {
+      int far = skips[position];
+      position = y(far) > limit ? far : link(position);
+    }
     return position;
   }
 
@@ -77,24 +101,25 @@ final class IntervalLinks {
       int[] rows = probes.rows;
       long[] limits = probes.y;
       int count = probes.count;
-      long[] found = scratch.longs(2 * count);
+      long[] found = scratch.longs(count);
       for (int probe = 0; probe < count; probe++) {
-        int node = NODE * Math.max(0, to[probe] - 1);
-        found[2 * probe] = nodes[node];
-        found[2 * probe + 1] = nodes[node + LEAST_BEFORE];
+        found[probe] = y(Math.max(0, to[probe] - 1));
+      }
+      for (int probe = 0; probe < count; probe++) {
+        long before = leastBefore(Math.max(0, to[probe] - 1));
+        to[probe] &=
+            ~(Longs.lessMask(limits[probe], found[probe]) & Longs.lessMask(limits[probe], before));
       }
       int kept = 0;
       for (int probe = 0; probe < count; probe++) {
         int start = from[probe];
         int end = to[probe];
-        long limit = limits[probe];
-        int none =
-            Longs.lessMask(limit, found[2 * probe]) & Longs.lessMask(limit, found[2 * probe + 1]);
+
         rows[kept] = rows[probe];
-        limits[kept] = limit;
+        limits[kept] = limits[probe];
         from[kept] = start;
         to[kept] = end;
-        kept -= ((start - end) >> 31) & ~none;
+        kept -= (start - end) >> 31;
       }
       probes.count = kept;
     }
@@ -107,11 +132,11 @@ final class IntervalLinks {
       int count = start;
       do {
         position--;
-        if (nodes[NODE * position] > limit) {
+        if (y(position) > limit) {
           position = matchBefore(position, limit);
         }
         out[count++] = position;
-        if (nodes[NODE * position + LEAST_BEFORE] > limit) {
+        if (leastBefore(position) > limit) {
           position = from[probe];
         }
       } while (position > from[probe] && count < end);

@@ -28,20 +28,6 @@ final class Points {
     }
   }
 
-  /** Becomes a copy of other points, each at its new place. */
-  void scatter(Points source, int[] places) {
-    reset(0, source.count);
-    inexact = source.inexact;
-    for (int i = 0; i < count; i++) {
-      rows[places[i]] = source.rows[i];
-      groups[places[i]] = source.groups[i];
-    }
-    for (int i = 0; i < count; i++) {
-      x[places[i]] = source.x[i];
-      y[places[i]] = source.y[i];
-    }
-  }
-
   /** Drops the points whose group is {@link KeyTable#MISSING}. */
   void dropMissing() {
     int kept = 0;

@@ -24,11 +24,6 @@ public final class Segment {
   /** The key table, should every key be distinct. */
   private static final long KEY_ROW_BYTES = 64;
 
-  /** A smaller index is searched as quickly in any order. */
-  private static final int MIN_CLUSTERED_BATCHES = 32;
-
-  private static final int MAX_CLUSTERED_ROWS = 32 << 10;
-
   final Block rows;
   final boolean inexact;
 
@@ -37,13 +32,11 @@ public final class Segment {
   private final SortedAxis axis;
   private final IntFunction<Search> searches;
   private final long searchBytes;
-  private final boolean clusters;
 
   /** Takes over the rows. */
-  Segment(Block rows, RangeSide side, RangeSpec spec, int batchSize) {
+  Segment(Block rows, RangeSide side, RangeSpec spec) {
     this.rows = rows;
-    this.clusters =
-        spec.method() == RangeSpec.Method.INDEX && rows.size() / batchSize >= MIN_CLUSTERED_BATCHES;
+
     this.keys = new KeyTable(spec.keys());
     this.plane = new Plane(spec.inequalities());
     Points points = new Points();
@@ -99,7 +92,7 @@ public final class Segment {
         Reservation reservation = new Reservation(workspace)) {
       Blocks blocks = new Blocks(build, workspace);
       Block rows = read(blocks, spec, reservation);
-      return blocks.hasNext() ? null : new Segment(rows, build.side(), spec, workspace.batchSize());
+      return blocks.hasNext() ? null : new Segment(rows, build.side(), spec);
     }
   }
 
@@ -113,26 +106,16 @@ public final class Segment {
     return rows.byteSize() + keys.byteSize() + plane.byteSize() + axis.byteSize() + searchBytes;
   }
 
-  /** The most probes in a slice. Only many of them together have neighbours in a large index. */
-  int sliceRows(int batchSize) {
-    return clusters
-        ? (int) Math.min(MAX_CLUSTERED_ROWS, 8L * batchSize)
-        : SliceJoin.usualRows(batchSize);
-  }
-
   /** One thread's way to search. */
   Finder newFinder(int capacity) {
     KeyTable.Lookup lookup = keys.newLookup();
     Search search = searches.apply(capacity);
     Points points = new Points();
-    Points clustered = new Points();
+
     return (operands, from) -> {
       plane.plotProbes(operands, from, lookup.find(operands.keys(), operands.size()), points);
       points.dropMissing();
-      if (clusters) {
-        axis.cluster(points, clustered, search.scratch);
-      }
-      search.start(clusters ? clustered : points);
+      search.start(points);
       return search;
     };
   }

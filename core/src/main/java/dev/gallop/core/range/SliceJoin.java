@@ -30,19 +30,14 @@ final class SliceJoin {
   private BitSet buildMatched = new BitSet();
   private boolean settles;
 
-  SliceJoin(
-      JoinKind kind, int probeColumns, int capacity, Conditions conditions, Workspace workspace) {
+  SliceJoin(JoinKind kind, int probeColumns, Conditions conditions, Workspace workspace) {
     this.kind = kind;
     this.conditions = conditions;
     this.workspace = workspace;
-    this.matches = new Matches(capacity);
+    this.matches = new Matches(Math.min(workspace.batchSize(), MAX_ROWS));
     this.output = new JoinedRows(probeColumns);
     this.exactEmitter = new MatchEmitter(kind, conditions.rest(), matches, output);
     this.emitter = exactEmitter;
-  }
-
-  static int usualRows(int batchSize) {
-    return Math.min(batchSize, MAX_ROWS);
   }
 
   /** The most probes in a slice. */
@@ -92,11 +87,9 @@ final class SliceJoin {
     JoinedRows rows;
     while ((rows = emitter.next()) == null && search != null) {
       workspace.checkCancelled();
-      if (!search.isFinished()) {
-        search.find(wanted, emitter::isMatched, matches);
-        emitter.startRight(build, buildMatched);
-      } else {
-        // Pairs come in any order of their probes, so those with none must wait for the end.
+      search.find(wanted, emitter::isMatched, matches);
+      emitter.startRight(build, buildMatched);
+      if (search.isFinished()) {
         search = null;
         if (settles) {
           emitter.finishLeft();

@@ -11,8 +11,6 @@ final class SortedAxis {
   /** What three steps with no branch can search. */
   private static final int SMALL_BUCKET = 7;
 
-  private static final int CLUSTER_BITS = 10;
-
   private final long[] values;
 
   /** For each group: the value where its buckets start, then its first position and its shift. */
@@ -74,30 +72,6 @@ final class SortedAxis {
     for (int step = (SMALL_BUCKET + 1) / 2; step > 0; step /= 2) {
       advance(step, limits, count, out, scratch, room.longs(count));
     }
-  }
-
-  /**
-   * Copies probes in the rough order of their positions. Searches of a large axis in any other
-   * order spend most of their time on misses in the processor's table of pages.
-   */
-  void cluster(Points probes, Points out, Scratch room) {
-    int[] scratch = room.ints(probes.count);
-    int shift =
-        Math.max(0, Integer.SIZE - Integer.numberOfLeadingZeros(buckets.length) - CLUSTER_BITS);
-    int[] next = new int[(1 << CLUSTER_BITS) + 1];
-    for (int i = 0; i < probes.count; i++) {
-      scratch[i] = bucket(probes.groups[i], probes.x[i]) >>> shift;
-    }
-    for (int i = 0; i < probes.count; i++) {
-      next[scratch[i] + 1]++;
-    }
-    for (int cluster = 1; cluster < next.length; cluster++) {
-      next[cluster] += next[cluster - 1];
-    }
-    for (int i = 0; i < probes.count; i++) {
-      scratch[i] = next[scratch[i]]++;
-    }
-    out.scatter(probes, scratch);
   }
 
   private void advance(
