@@ -119,7 +119,9 @@ final class UiTest extends SparkTest {
       Map<String, String> queries = new LinkedHashMap<>();
       queries.put("GallopMergeJoin", JOIN);
       queries.put("GallopMergeJoin, shuffled", "SELECT count(*) FROM l JOIN tagged ON k = `<b>k`");
-      // KINDS
+      queries.put(
+          "GallopRangeJoin", "SELECT count(*) FROM l JOIN r ON l.k BETWEEN r.k - 1 AND r.k + 1");
+      queries.put("GallopIEJoin", "SELECT count(*) FROM r JOIN r s ON r.k < s.k AND r.w > s.w");
       queries.put(
           "BroadcastHashJoin",
           "SELECT /*+ BROADCAST(t) */ count(*) FROM l JOIN tagged t ON k = `<b>k`");

@@ -29,8 +29,7 @@ public record Advice(String text, @Nullable String statement) {
   /** One for each side that was shuffled, or would be better in another order. */
   static List<Advice> onSides(Decision.Outcome outcome) {
     List<Advice> advice = new ArrayList<>();
-    for (int index = 0; index < outcome.sides().size(); index++) {
-      Decision.Side side = outcome.sides().get(index);
+    for (Decision.Side side : outcome.sides()) {
       if (side.table() != null && !side.wantedOrder().isEmpty()) {
         advice.add(toRewrite(side, side.table()));
       } else if (side.placement() == Decision.Placement.SHUFFLED) {
@@ -38,8 +37,10 @@ public record Advice(String text, @Nullable String statement) {
             side.table() == null
                 ? "it is not a plain scan of files"
                 : "no order of its files could be used";
-        String which = index == 0 ? "left" : "right";
-        advice.add(new Advice("The " + which + " side was shuffled because " + cause + ".", null));
+        advice.add(
+            new Advice(
+                "The side that reads " + side.name() + " was shuffled because " + cause + ".",
+                null));
       }
     }
     return advice.stream().distinct().toList();

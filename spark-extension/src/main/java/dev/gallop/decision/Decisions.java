@@ -52,7 +52,12 @@ public final class Decisions {
     if (node instanceof Decided join) {
       return join.decision();
     }
-    return node.children().size() == 2 ? linkedTo(node) : null;
+    return node.children().size() == 2 && namesJoin(node.nodeName()) ? linkedTo(node) : null;
+  }
+
+  /** Goes by the name, so that it knows the joins of other plugins too. */
+  public static boolean namesJoin(String nodeName) {
+    return nodeName.contains("Join") || nodeName.contains("CartesianProduct");
   }
 
   private static @Nullable Decision linkedTo(SparkPlan node) {

@@ -17,7 +17,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
@@ -132,7 +131,7 @@ final class JoinReporter {
     if (rows == null && last instanceof ReusedExchangeExec reused) {
       return rowsIn(pipeline(reused.child()));
     }
-    if (rows == null && last instanceof UnionExec) {
+    if (rows == null) {
       return Scala.<SparkPlan>list(last.children()).stream()
           .map(child -> rowsIn(pipeline(child)))
           .filter(Objects::nonNull)

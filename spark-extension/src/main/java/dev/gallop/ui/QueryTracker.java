@@ -1,6 +1,7 @@
 package dev.gallop.ui;
 
 import dev.gallop.datasource.sql.Scala;
+import dev.gallop.decision.Decisions;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -163,8 +164,7 @@ final class QueryTracker extends SparkListener {
 
   /** Also false if planning failed, and asking for that plan would try again. */
   private static boolean hasJoin(SparkPlanInfo plan) {
-    return plan.nodeName().contains("Join")
-        || plan.nodeName().equals("CartesianProduct")
+    return Decisions.namesJoin(plan.nodeName())
         || Scala.<SparkPlanInfo>list(plan.children()).stream().anyMatch(QueryTracker::hasJoin);
   }
 }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** {@code gallop_joins()} with the UI disabled, and the statements that it advises. */
-final class AdviceTest extends SparkTest {
+final class JoinsFunctionTest extends SparkTest {
   private static final String SHUFFLED_ROWS =
       "SELECT id * 7919 % 20000 `order`, int(id % 2) day FROM range(0, 20000, 1, 1)";
 
@@ -77,6 +77,14 @@ final class AdviceTest extends SparkTest {
     spark.conf().set("spark.sql.files.maxPartitionBytes", "64k");
     spark.sql("SELECT a.k FROM l a JOIN l b ON a.k = b.k LIMIT 30000").collect();
     assertThat(joins("tasks > 1, rowsOut").toString()).isEqualTo("[[true,20000]]");
+  }
+
+  @Test
+  void aUnionBelowAJoinIsOneOfItsSides() {
+    spark
+        .sql("SELECT count(*) FROM (SELECT k FROM l UNION ALL SELECT k FROM l) JOIN l USING (k)")
+        .collect();
+    assertThat(joins("operator, leftSide.rows").toString()).isEqualTo("[[GallopMergeJoin,40000]]");
   }
 
   @Test
