@@ -6,7 +6,7 @@ import java.util.List;
  * An input whose tasks can be cut anew. It is made of units, such as key ranges or shuffle
  * partitions, and a task reads some neighbouring units, or a slice of one.
  */
-interface Divisible<T> {
+public interface Divisible<T> {
   /** Slice {@code slice} of {@code slices} of the units from {@code from} up to {@code to}. */
   record Share(int from, int to, int slice, int slices) {
     static Share whole(int from, int to) {

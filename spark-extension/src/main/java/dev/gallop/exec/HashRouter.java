@@ -3,13 +3,10 @@ package dev.gallop.exec;
 import dev.gallop.core.shuffle.Router;
 import dev.gallop.core.vector.BytesVector;
 import dev.gallop.core.vector.IntVector;
-import dev.gallop.core.vector.Layout;
 import dev.gallop.core.vector.LongVector;
 import dev.gallop.core.vector.Rows;
 import dev.gallop.core.vector.Selection;
 import dev.gallop.core.vector.Vector;
-import dev.gallop.datasource.sql.Evaluator;
-import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.datasource.sql.ValueType;
 import java.util.Arrays;
@@ -29,8 +26,7 @@ final class HashRouter implements Router {
   private static final int SEED = 42;
 
   private final int partitions;
-  private final List<Evaluator> evaluators;
-  private final Vector[] values;
+  private final KeyColumns inputs;
   private final boolean hashes;
   private final IntVector entryHashes = new IntVector();
   private final IntVector rowHashes = new IntVector();
@@ -39,12 +35,13 @@ final class HashRouter implements Router {
   HashRouter(List<Expression> keys, int partitions, List<DataType> types) {
     this.partitions = partitions;
     this.hashes = keys.stream().map(Expression::dataType).allMatch(HashRouter::isHashedAsStored);
-    List<Expression> inputs =
-        hashes
-            ? keys
-            : List.of(new HashPartitioning(Scala.seq(keys), partitions).partitionIdExpression());
-    this.evaluators = inputs.stream().map(input -> Evaluator.of(input, types)).toList();
-    this.values = Layout.newVectors(ValueType.layouts(Expressions.types(inputs)));
+    this.inputs =
+        new KeyColumns(
+            hashes
+                ? keys
+                : List.of(
+                    new HashPartitioning(Scala.seq(keys), partitions).partitionIdExpression()),
+            types);
   }
 
   private static boolean isHashedAsStored(DataType type) {
@@ -58,18 +55,17 @@ final class HashRouter implements Router {
   @Override
   public void route(Rows input, IntVector rows, IntVector tasks) {
     int count = input.size();
-    Selection all = Selection.range(0, count);
+    Vector[] values = inputs.of(input);
     Router.eachOnce(input, rows);
     if (!hashes) {
-      evaluators.get(0).evaluate(input, all, tasks);
+      tasks.append(values[0], Selection.range(0, count));
       return;
     }
     int[] hash = rowHashes.resize(count);
     Arrays.fill(hash, 0, count, SEED);
     for (int key = 0; key < values.length; key++) {
       Vector column = values[key];
-      column.clear();
-      evaluators.get(key).evaluate(input, all, column);
+
       if (key == 0
           && !column.mayHaveNulls()
           && column.dictionary() instanceof BytesVector entries
@@ -81,6 +77,12 @@ final class HashRouter implements Router {
     }
     int start = tasks.size();
     int[] out = tasks.extend(count);
+    if (Integer.bitCount(partitions) == 1) {
+      for (int row = 0; row < count; row++) {
+        out[start + row] = hash[row] & (partitions - 1);
+      }
+      return;
+    }
     for (int row = 0; row < count; row++) {
       int remainder = hash[row] % partitions;
       out[start + row] = remainder + (partitions & (remainder >> 31));

@@ -8,7 +8,6 @@ import dev.gallop.core.vector.RowSource;
 import dev.gallop.core.vector.Rows;
 import dev.gallop.core.vector.Selection;
 import dev.gallop.core.vector.Vector;
-import dev.gallop.datasource.sql.Evaluator;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.ValueType;
 import java.util.ArrayList;
@@ -21,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class KeyedRows implements RowSource {
   private final RowSource source;
   private final InputOrder order;
-  private final int inputColumns;
-  private final List<Evaluator> evaluators;
-  private final Vector[] values;
+
+  private final KeyColumns keys;
+  private Vector[] values;
   private final List<Integer> keyColumns = new ArrayList<>();
   private final List<Layout> layouts;
   private final IntVector kept = new IntVector();
@@ -32,8 +31,8 @@ final class KeyedRows implements RowSource {
   KeyedRows(RowSource source, InputOrder order, List<DataType> types) {
     this.source = source;
     this.order = order;
-    this.inputColumns = types.size();
-    this.evaluators = order.keys().stream().map(key -> Evaluator.of(key, types)).toList();
+
+    this.keys = new KeyColumns(order.keys(), types);
     this.values = Layout.newVectors(ValueType.layouts(Expressions.types(order.keys())));
     this.layouts = new ArrayList<>(ValueType.layouts(types));
     for (int part = 0; part < values.length; part++) {
@@ -62,16 +61,20 @@ final class KeyedRows implements RowSource {
     for (Rows input = source.next(); input != null; input = source.next()) {
       Selection all = Selection.range(0, input.size());
       Selection rows = all;
+      values = keys.of(input);
       for (int part = 0; part < values.length; part++) {
         Vector key = values[part];
-        key.clear();
-        evaluators.get(part).evaluate(input, all, key);
         if (key.mayHaveNulls() && !order.keepsNulls().get(part)) {
           rows = rows.filter(row -> !key.isNull(row), kept);
         }
       }
       if (rows.count() > 0) {
-        return Rows.of(withKeys(input), rows);
+        return rows.count() < all.count()
+            ? Rows.of(withKeys(input), rows)
+            : Rows.of(
+                withKeys(input),
+                all.count(),
+                column -> keyColumns.contains(column) ? values[keyColumns.indexOf(column)] : null);
       }
     }
     return null;

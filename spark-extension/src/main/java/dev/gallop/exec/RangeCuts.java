@@ -6,12 +6,7 @@ import dev.gallop.core.key.KeyPart;
 import dev.gallop.core.key.KeyRange;
 import dev.gallop.core.key.Keys;
 import dev.gallop.core.shuffle.Router;
-import dev.gallop.core.vector.Layout;
 import dev.gallop.core.vector.Selection;
-import dev.gallop.core.vector.Vector;
-import dev.gallop.datasource.sql.Evaluator;
-import dev.gallop.datasource.sql.Expressions;
-import dev.gallop.datasource.sql.ValueType;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -40,16 +35,11 @@ public record RangeCuts(List<KeyPart> parts, List<KeyEncoder.NullAs> nulls, Keys
 
   /** Takes keys that are bound to columns of the given types. */
   Router router(List<Expression> keys, List<DataType> types) {
-    List<Evaluator> evaluators = keys.stream().map(key -> Evaluator.of(key, types)).toList();
-    Vector[] values = Layout.newVectors(ValueType.layouts(Expressions.types(keys)));
+    KeyColumns columns = new KeyColumns(keys, types);
     KeyEncoder encoder = new KeyEncoder(parts);
     Keys encoded = new Keys();
     return (input, rows, tasks) -> {
-      for (int part = 0; part < values.length; part++) {
-        values[part].clear();
-        evaluators.get(part).evaluate(input, Selection.range(0, input.size()), values[part]);
-      }
-      encoder.encodeNearest(values, nulls, encoded);
+      encoder.encodeNearest(columns.of(input), nulls, encoded);
       Router.eachOnce(input, rows);
       splitters.countNotAbove(encoded, tasks);
     };

@@ -99,6 +99,13 @@ public final class KeyTable {
         int[] next = nextIds.resize(rows);
         lookups.get(column).idsOf(keys[column], rows, adding, next);
         LongIds pairs = prefixes.get(column - 1);
+        if (!adding && column == 1 && columns.get(0).size() == 1) {
+          // Pairs with one first half were numbered just as their second halves were.
+          for (int row = 0; row < rows; row++) {
+            result[row] |= next[row];
+          }
+          continue;
+        }
         packed.clear();
         long[] both = packed.extend(rows);
         for (int row = 0; row < rows; row++) {

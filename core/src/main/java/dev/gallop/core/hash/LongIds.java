@@ -42,7 +42,9 @@ final class LongIds {
   }
 
   int add(long value) {
-    expect(size + 1);
+    if (size + 1 == values.length) {
+      expect(size + 1);
+    }
     int slot = slotOf(value);
     if (slots[slot] == 0) {
       slots[slot] = ++size;
@@ -57,14 +59,15 @@ final class LongIds {
     return size++;
   }
 
-  /** Keeps the table at most a quarter full with this many values. */
+  /** Keeps the table at most a third full with this many values. */
   void expect(int count) {
     if (count < values.length) {
       return;
     }
-    int capacity = Math.multiplyExact(Integer.highestOneBit(count - 1), 2);
+    int capacity = Math.max(count, 2 * size);
     int[] old = slots;
-    slots = new int[Math.multiplyExact(capacity, 4)];
+    slots =
+        new int[Math.multiplyExact(Integer.highestOneBit(Math.multiplyExact(capacity, 3) - 1), 2)];
     values = Arrays.copyOf(values, capacity + 1);
     shift = Long.SIZE - Integer.numberOfTrailingZeros(slots.length);
     for (int entry : old) {

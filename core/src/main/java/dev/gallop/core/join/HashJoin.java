@@ -8,6 +8,7 @@ import dev.gallop.core.vector.RowSource;
 import dev.gallop.core.vector.Rows;
 import dev.gallop.core.vector.Selection;
 import dev.gallop.core.vector.Vector;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +28,11 @@ public final class HashJoin implements RowSource {
   private final Probe left;
   private final HashedRows right;
   private final Workspace workspace;
-  private final boolean needsAllPairs;
+  private final int pairsPerRow;
   private final Matches matches;
   private final JoinedRows output;
   private final MatchEmitter emitter;
-  private final Vector[] keys;
+  private final Vector[] scratch;
   private final BitSet rightMatched = new BitSet();
   private final IntVector unmatched = new IntVector();
   private KeyTable.@Nullable Lookup lookup;
@@ -40,11 +41,10 @@ public final class HashJoin implements RowSource {
   private int[] ids = new int[0];
 
   /**
-   * The current slice of the batch, the next row of it, and how many pairs of that row are done.
+   * The end of the batch's current slice, its next row, and how many pairs of that row are done.
    */
-  private int sliceFrom;
-
   private int sliceTo;
+
   private int leftRow;
   private int pairsDone;
   private int rightSettled;
@@ -61,11 +61,11 @@ public final class HashJoin implements RowSource {
     this.right = right;
 
     this.workspace = workspace;
-    this.needsAllPairs = kind.emitsPairs() || condition != null;
+    this.pairsPerRow = kind.emitsPairs() || condition != null ? Integer.MAX_VALUE : 1;
     this.matches = new Matches(Math.min(workspace.batchSize(), MAX_STEP_ROWS));
     this.output = new JoinedRows(left.outputColumns);
     this.emitter = new MatchEmitter(kind, condition, matches, output);
-    this.keys = left.key.newVectors();
+    this.scratch = left.key.newVectors();
     this.lookup = right.newLookup();
     matches.single = true;
   }
@@ -107,31 +107,35 @@ public final class HashJoin implements RowSource {
       leftEnded = batch == null;
       sliceTo = 0;
       leftRow = 0;
+      if (batch != null) {
+        lookUp(batch);
+      }
     }
-    Rows rows = batch;
-    if (rows == null) {
+    if (batch == null) {
       return false;
     }
-    sliceFrom = sliceTo;
-    sliceTo = Math.min(rows.size(), sliceFrom + matches.capacity());
-    int count = sliceTo - sliceFrom;
-    left.key.gather(rows, Selection.range(sliceFrom, count), keys);
-    ids = Objects.requireNonNull(lookup).find(keys, count);
+    int from = sliceTo;
+    sliceTo = Math.min(batch.size(), from + matches.capacity());
+    emitter.startLeft(batch, from, sliceTo);
+    return true;
+  }
+
+  private void lookUp(Rows rows) {
+    Vector[] keys = left.key.read(rows, scratch);
+    ids = Objects.requireNonNull(lookup).find(keys, rows.size());
     for (int part = 0; part < keys.length; part++) {
       if (keys[part].mayHaveNulls() && left.key.nulls().get(part) != right.key.nulls().get(part)) {
-        for (int row = 0; row < count; row++) {
+        for (int row = 0; row < rows.size(); row++) {
           ids[row] = keys[part].isNull(row) ? KeyTable.MISSING : ids[row];
         }
       }
     }
-    emitter.startLeft(rows, sliceFrom, sliceTo);
-    return true;
   }
 
   private void pairWithRows() {
     int count = 0;
-    for (int row = sliceFrom; row < sliceTo; row++) {
-      int id = ids[row - sliceFrom];
+    for (int row = leftRow; row < sliceTo; row++) {
+      int id = ids[row];
       matches.left[count] = row;
       matches.rightFrom[count] = id;
       count += 1 + (id >> 31);
@@ -142,23 +146,36 @@ public final class HashJoin implements RowSource {
 
   private void pairWithGroups() {
     int[] starts = right.starts;
+    int[] grouped = right.grouped;
+    int[] lefts = matches.left;
+    int[] rights = matches.rightFrom;
     int count = 0;
-    for (; leftRow < sliceTo; leftRow++, pairsDone = 0) {
-      int id = ids[leftRow - sliceFrom];
-      if (id != KeyTable.MISSING) {
-        int from = starts[id] + pairsDone;
-        int wanted = needsAllPairs ? starts[id + 1] - from : 1;
-        int taken = Math.min(wanted, matches.capacity() - count);
-        for (int i = 0; i < taken; i++) {
-          matches.left[count] = leftRow;
-          matches.rightFrom[count++] = right.grouped[from + i];
+    int row = leftRow;
+    int done = pairsDone;
+    for (; row < sliceTo; row++, done = 0) {
+      int group = ids[row] + 1;
+      int from = starts[group] + done;
+      int wanted = Math.min(starts[group + 1] - from, pairsPerRow);
+      if (wanted <= HashedRows.SHORT_GROUP && count + HashedRows.SHORT_GROUP <= lefts.length) {
+        // A loop of fixed length, since no processor could predict the real one.
+        for (int i = 0; i < HashedRows.SHORT_GROUP; i++) {
+          lefts[count + i] = row;
+          rights[count + i] = grouped[from + i];
         }
+        count += wanted;
+      } else {
+        int taken = Math.min(wanted, lefts.length - count);
+        Arrays.fill(lefts, count, count + taken, row);
+        System.arraycopy(grouped, from, rights, count, taken);
+        count += taken;
         if (taken < wanted) {
-          pairsDone += taken;
+          done += taken;
           break;
         }
       }
     }
+    leftRow = row;
+    pairsDone = done;
     matches.count = count;
   }
 

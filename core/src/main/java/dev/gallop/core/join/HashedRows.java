@@ -21,6 +21,9 @@ public final class HashedRows implements AutoCloseable {
   /** Past this, the table outgrows the processor's caches, and a radix sort does better. */
   public static final int MAX_ROWS = 1_500_000;
 
+  /** This many rows can be read from where any group starts. */
+  static final int SHORT_GROUP = 4;
+
   /** A merge stops a semi join early on a key with more rows, and pairs them in bulk. */
   private static final int MAX_GROUP_ROWS = 256;
 
@@ -33,7 +36,9 @@ public final class HashedRows implements AutoCloseable {
   private ColumnBuffer buffer;
   private @Nullable KeyTable table;
 
-  /** Where each id's rows start in {@link #grouped}. Both are empty if ids are row numbers. */
+  /**
+   * Where the rows of each id, from -1 on, start in {@link #grouped}. Empty if ids are row numbers.
+   */
   int[] starts = new int[0];
 
   int[] grouped = new int[0];
@@ -128,18 +133,18 @@ public final class HashedRows implements AutoCloseable {
 
   /** A counting sort by id. */
   private boolean group(int[] idOfRow, int ids) {
-    int[] next = new int[ids + 1];
+    int[] next = new int[ids + 2];
     for (int row = 0; row < size(); row++) {
-      if (++next[idOfRow[row]] > MAX_GROUP_ROWS) {
+      if (++next[idOfRow[row] + 1] > MAX_GROUP_ROWS) {
         return false;
       }
     }
-    for (int id = 1; id <= ids; id++) {
+    for (int id = 1; id < next.length; id++) {
       next[id] += next[id - 1];
     }
-    grouped = new int[size()];
+    grouped = new int[size() + SHORT_GROUP];
     for (int row = size() - 1; row >= 0; row--) {
-      grouped[--next[idOfRow[row]]] = row;
+      grouped[--next[idOfRow[row] + 1]] = row;
     }
     starts = next;
     return true;

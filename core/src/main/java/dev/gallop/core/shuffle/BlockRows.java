@@ -29,7 +29,10 @@ public final class BlockRows implements RowSource {
       return null;
     }
     ByteBuffer block = blocks.next();
-    return Rows.of(Columns.of(columns), reader.read(block.array(), block.position(), columns));
+    return Rows.of(
+        Columns.of(columns),
+        reader.read(block.array(), block.position(), columns),
+        column -> columns[column]);
   }
 
   @Override

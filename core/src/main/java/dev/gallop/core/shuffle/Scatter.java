@@ -28,6 +28,9 @@ public final class Scatter implements AutoCloseable {
   /** Shorter blocks cost more for their headers, and in Spark's writer, than for their rows. */
   private static final int ROWS_PER_TASK = 1024;
 
+  /** Rows that are grouped by task at a time, while they are in the processor's cache. */
+  private static final int STEP_ROWS = 32 << 10;
+
   private static final int MAX_BLOCK_ROWS = 32 << 10;
   private static final long MAX_BUFFER_BYTES = 32 << 20;
   private static final long MAX_BLOCK_BYTES = 1 << 20;
@@ -54,9 +57,19 @@ public final class Scatter implements AutoCloseable {
   private final IntVector tasks = new IntVector();
   private final IntVector grouped = new IntVector();
   private final int[] ends;
-  private int task;
-  private int position;
+  private @Nullable Rows input;
+  private int routesDone;
   private boolean ended;
+
+  /**
+   * The buffer holds each step's rows task by task. These are each task's runs, as start and end.
+   */
+  private final IntVector[] runs;
+
+  /** The task whose blocks are being made. Its rows from this position on are left. */
+  private int task;
+
+  private int position;
 
   public Scatter(
       RowSource source, List<Layout> layouts, Router router, int taskCount, Workspace workspace) {
@@ -69,6 +82,8 @@ public final class Scatter implements AutoCloseable {
         new RowBuffer(
             layouts, (int) Math.min(MAX_BLOCK_ROWS, 8L * workspace.batchSize()), MAX_BLOCK_BYTES);
     this.ends = new int[taskCount];
+    this.runs = Stream.generate(IntVector::new).limit(taskCount).toArray(IntVector[]::new);
+    this.task = taskCount - 1;
   }
 
   /** The blocks, each made when it is asked for. */
@@ -78,22 +93,29 @@ public final class Scatter implements AutoCloseable {
         .map(Optional::get);
   }
 
+  @Override
+  public void close() {
+    try (source) {
+      reservation.close();
+    }
+  }
+
   private @Nullable Block next() {
     while (position == grouped.size()) {
-      if (ended) {
-        close();
-        return null;
+      if (task == runs.length - 1) {
+        if (ended) {
+          close();
+          return null;
+        }
+        fill();
+        task = -1;
       }
-      fill();
-      groupByTask();
-    }
-    while (ends[task] <= position) {
-      task++;
+      listRows(runs[++task]);
     }
     Rows ofTask =
         Rows.of(
             Columns.of(buffer.columns()),
-            Selection.of(grouped.values(), position, ends[task] - position));
+            Selection.of(grouped.values(), position, grouped.size() - position));
     block.clear();
     while (block.size() < ofTask.size() && !block.isFull()) {
       block.append(ofTask, block.size(), ofTask.size() - block.size());
@@ -107,63 +129,81 @@ public final class Scatter implements AutoCloseable {
         task, writer.write(block.vectors(), block.size(), task), block.size(), valueBytes);
   }
 
-  @Override
-  public void close() {
-    try (source) {
-      reservation.close();
+  private void listRows(IntVector taskRuns) {
+    grouped.clear();
+    position = 0;
+    int[] bounds = taskRuns.values();
+    for (int run = 0; run < taskRuns.size(); run += 2) {
+      int first = bounds[run];
+      int count = bounds[run + 1] - first;
+      int at = grouped.size();
+      int[] out = grouped.extend(count);
+      for (int i = 0; i < count; i++) {
+        out[at + i] = first + i;
+      }
     }
+    taskRuns.clear();
   }
 
   private void fill() {
     buffer.clear();
-    rows.clear();
-    tasks.clear();
     long wanted =
         Math.max(
             4L * workspace.batchSize(),
-            (long) ends.length * Math.min(ROWS_PER_TASK, workspace.batchSize()));
-    long bytes = 0;
+            (long) runs.length * Math.min(ROWS_PER_TASK, workspace.batchSize()));
+    long bytes;
     do {
       workspace.checkCancelled();
-      Rows input = source.next();
-      if (input == null) {
+      Rows current = routesDone < rows.size() ? input : route();
+      if (current == null) {
         ended = true;
         return;
       }
-      int first = rows.size();
-      router.route(input, rows, tasks);
-      if (rows.size() > first) {
-        int[] numbers = rows.values();
-        for (int i = first, shift = buffer.size(); i < rows.size(); i++) {
-          numbers[i] += shift;
-        }
-        buffer.append(input, Selection.range(0, input.size()));
-        bytes =
-            3 * rows.byteSize() + Arrays.stream(buffer.columns()).mapToLong(Vector::byteSize).sum();
+      // No more copies at a time than the input has rows, which were cut to a bearable size.
+      int count = Math.min(rows.size() - routesDone, Math.min(STEP_ROWS, current.size()));
+      if (count > 0) {
+        buffer.append(current, groupByTask(routesDone, count));
       }
-    } while (rows.size() < wanted && bytes < MAX_BUFFER_BYTES && reservation.tryGrow(2 * bytes));
+      routesDone += count;
+      bytes =
+          (long) Integer.BYTES * buffer.size()
+              + Arrays.stream(buffer.columns()).mapToLong(Vector::byteSize).sum();
+    } while (buffer.size() < wanted && bytes < MAX_BUFFER_BYTES && reservation.tryGrow(2 * bytes));
   }
 
-  /** A counting sort. */
-  private void groupByTask() {
-    int count = rows.size();
+  private @Nullable Rows route() {
+    rows.clear();
+    tasks.clear();
+    routesDone = 0;
+    input = source.next();
+    if (input != null) {
+      router.route(input, rows, tasks);
+    }
+    return input;
+  }
+
+  /** A counting sort of some routes, which notes the runs that they will make in the buffer. */
+  private Selection groupByTask(int from, int count) {
     int[] numbers = rows.values();
     int[] taskOf = tasks.values();
     int[] next = ends;
     Arrays.fill(next, 0);
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < from + count; i++) {
       next[taskOf[i]]++;
     }
     for (int each = 0, start = 0; each < next.length; each++) {
       int size = next[each];
       next[each] = start;
+      if (size > 0) {
+        runs[each].add(buffer.size() + start);
+        runs[each].add(buffer.size() + start + size);
+      }
       start += size;
     }
     int[] out = grouped.resize(count);
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < from + count; i++) {
       out[next[taskOf[i]]++] = numbers[i];
     }
-    task = 0;
-    position = 0;
+    return Selection.of(out, 0, count);
   }
 }

@@ -8,7 +8,6 @@ import dev.gallop.core.key.KeyPart;
 import dev.gallop.core.key.Keys;
 import dev.gallop.core.vector.RowSource;
 import dev.gallop.core.vector.Rows;
-import dev.gallop.core.vector.Selection;
 import dev.gallop.core.vector.Vector;
 import java.util.List;
 import java.util.function.Consumer;
@@ -41,8 +40,8 @@ public final class KeyedCursor implements Cursor {
     if (rows == null) {
       return null;
     }
-    key.gather(rows, Selection.range(0, rows.size()), values);
-    encoder.encodeNearest(values, key.nulls(), keys);
+
+    encoder.encodeNearest(key.read(rows, values), key.nulls(), keys);
     Keys.Order order = keys.order();
     if (order == Keys.Order.UNSORTED || (last != null && keys.get(0).isBefore(last))) {
       throw new IllegalStateException(

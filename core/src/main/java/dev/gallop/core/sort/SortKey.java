@@ -2,9 +2,9 @@ package dev.gallop.core.sort;
 
 import dev.gallop.core.key.KeyEncoder;
 import dev.gallop.core.key.KeyPart;
-import dev.gallop.core.vector.Columns;
-import dev.gallop.core.vector.Selection;
+import dev.gallop.core.vector.Rows;
 import dev.gallop.core.vector.Vector;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -19,12 +19,11 @@ public record SortKey(
     return kinds.stream().map(kind -> kind.layout().newVector()).toArray(Vector[]::new);
   }
 
-  /** Replaces the content of a vector for each key. */
-  public void gather(Columns source, Selection rows, Vector[] out) {
-    for (int part = 0; part < out.length; part++) {
-      out[part].clear();
-      source.gather(columns.get(part), rows, out[part]);
-    }
+  /** The keys of all of some rows, which may be in the scratch vectors. */
+  public Vector[] read(Rows rows, Vector[] scratch) {
+    Vector[] keys = new Vector[scratch.length];
+    Arrays.setAll(keys, part -> rows.column(columns.get(part), scratch[part]));
+    return keys;
   }
 
   public Vector[] pick(Vector[] all) {

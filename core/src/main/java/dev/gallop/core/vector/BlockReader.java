@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 
 /** Reads a block that {@link BlockWriter} wrote. */
 public final class BlockReader {
-  private final IntVector lengths = new IntVector();
+
   private byte[] bytes = new byte[0];
   private int position;
 
@@ -54,14 +54,16 @@ public final class BlockReader {
   }
 
   private void readBytes(BytesVector column, int count) {
-    int[] sizes = lengths.resize(count);
+    column.addSlices(count);
+    int[] sizes = column.lengths();
     readInts(sizes, count);
     int total = (int) next();
     int start = column.allocate(total);
     System.arraycopy(bytes, position, column.data(), start, total);
     position += total;
+    int[] starts = column.starts();
     for (int row = 0; row < count; row++) {
-      column.addSlice(start, sizes[row]);
+      starts[row] = start;
       start += sizes[row];
     }
   }

@@ -91,6 +91,24 @@ public final class BytesVector extends Vector {
     return start;
   }
 
+  /**
+   * Adds rows of allocated bytes, whose {@link #starts} and {@link #lengths} the caller then
+   * writes.
+   */
+  public void addSlices(int count) {
+    extend(count);
+  }
+
+  /** The backing array of a flat vector. */
+  public int[] starts() {
+    return starts;
+  }
+
+  /** The backing array of a flat vector. */
+  public int[] lengths() {
+    return lengths;
+  }
+
   /** Adds a row made of bytes that were allocated before. */
   public void addSlice(int start, int length) {
     int row = extend(1);

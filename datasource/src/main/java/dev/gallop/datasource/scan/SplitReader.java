@@ -1,6 +1,7 @@
 package dev.gallop.datasource.scan;
 
 import dev.gallop.core.memory.Workspace;
+import dev.gallop.core.vector.Columns;
 import dev.gallop.core.vector.IntVector;
 import dev.gallop.core.vector.Layout;
 import dev.gallop.core.vector.RowSource;
@@ -67,8 +68,10 @@ final class SplitReader implements RowSource {
         Selection rows = pipeline.filter(piece, passing);
         counters.rows += rows.count();
         if (rows.count() > 0) {
-          return Rows.of(
-              (column, wanted, out) -> pipeline.project(column, piece, wanted, out), rows);
+          Columns outputs = (column, wanted, out) -> pipeline.project(column, piece, wanted, out);
+          return rows.count() < count
+              ? Rows.of(outputs, rows)
+              : Rows.of(outputs, count, column -> pipeline.column(column, piece));
         }
       }
     }
