@@ -28,7 +28,7 @@ public final class KeyEncoder {
   static final byte VALUE_MARKER = 2;
   private static final byte GREATEST_MARKER = 3;
 
-  private final List<KeyPart> parts;
+  final List<KeyPart> parts;
   private final boolean narrow;
   private final LongVector[] ordinals;
   private final IntVector keyEnds = new IntVector();
@@ -201,10 +201,15 @@ public final class KeyEncoder {
     for (int index = 0; index < columns.length; index++) {
       addLengths(index, columns[index], ends);
     }
+    int total = 0;
     for (int row = 0; row < count; row++) {
+      total = Math.addExact(total, ends[row]);
+    }
+    for (int row = 0, start = out.allocate(total); row < count; row++) {
       int length = ends[row];
-      ends[row] = out.allocate(length);
-      out.addSlice(ends[row], length);
+      out.addSlice(start, length);
+      ends[row] = start;
+      start += length;
     }
     for (int index = 0; index < columns.length; index++) {
       put(
@@ -218,40 +223,91 @@ public final class KeyEncoder {
 
   private void addLengths(int index, Vector column, int[] lengths) {
     int marker = hasMarker(index) ? 1 : 0;
+    int count = column.size();
+    boolean[] nulls = column.nulls();
+    if (!(column instanceof BytesVector strings)) {
+      for (int row = 0; row < count; row++) {
+        lengths[row] += nulls != null && nulls[row] ? 1 : marker + Long.BYTES;
+      }
+      return;
+    }
     boolean isLast = index == parts.size() - 1;
-    for (int row = 0; row < column.size(); row++) {
-      if (column.isNull(row)) {
-        lengths[row]++;
-      } else if (column instanceof BytesVector strings) {
-        lengths[row] += marker + (isLast ? strings.length(row) : terminatedLength(strings, row));
-      } else {
-        lengths[row] += marker + Long.BYTES;
+    for (int row = 0, end; row < count; row = end) {
+      end = endOfRepeats(strings, row);
+      int length =
+          strings.isNull(row)
+              ? 1
+              : marker + (isLast ? strings.length(row) : terminatedLength(strings, row));
+      for (int repeat = row; repeat < end; repeat++) {
+        lengths[repeat] += length;
       }
     }
   }
 
   private void put(int index, Vector column, byte nullMarker, byte[] target, int[] ends) {
-    boolean marked = hasMarker(index);
-    boolean isLast = index == parts.size() - 1;
-    long[] numbers = column instanceof BytesVector ? new long[0] : ordinalsOf(index, column);
-    for (int row = 0; row < column.size(); row++) {
+    if (column instanceof BytesVector strings) {
+      putStrings(index, strings, nullMarker, target, ends);
+      return;
+    }
+    int marker = hasMarker(index) ? 1 : 0;
+    boolean[] nulls = column.nulls();
+    long[] numbers = ordinalsOf(index, column);
+    for (int row = 0, count = column.size(); row < count; row++) {
       int at = ends[row];
-      if (column.isNull(row)) {
+      if (nulls != null && nulls[row]) {
         target[ends[row]++] = nullMarker;
-        continue;
-      }
-      if (marked) {
-        target[at++] = VALUE_MARKER;
-      }
-      if (!(column instanceof BytesVector strings)) {
-        BytesVector.putWord(target, at, numbers[row] ^ Long.MIN_VALUE);
-        ends[row] = at + Long.BYTES;
-      } else if (isLast) {
-        System.arraycopy(strings.data(), strings.start(row), target, at, strings.length(row));
       } else {
-        ends[row] = putTerminated(strings, row, target, at);
+        target[at] = VALUE_MARKER;
+        BytesVector.putWord(target, at + marker, numbers[row] ^ Long.MIN_VALUE);
+        ends[row] = at + marker + Long.BYTES;
       }
     }
+  }
+
+  private void putStrings(
+      int index, BytesVector strings, byte nullMarker, byte[] target, int[] ends) {
+    boolean marked = hasMarker(index);
+    boolean isLast = index == parts.size() - 1;
+    for (int row = 0, end; row < strings.size(); row = end) {
+      end = endOfRepeats(strings, row);
+      int start = ends[row];
+      int at = start;
+      if (strings.isNull(row)) {
+        target[at++] = nullMarker;
+      } else {
+        if (marked) {
+          target[at++] = VALUE_MARKER;
+        }
+        if (isLast) {
+          System.arraycopy(strings.data(), strings.start(row), target, at, strings.length(row));
+          at += strings.length(row);
+        } else {
+          at = putTerminated(strings, row, target, at);
+        }
+      }
+      ends[row] = at;
+      repeat(target, start, at - start, ends, row + 1, end);
+    }
+  }
+
+  /** Copies a part that is already encoded to the ends of some more keys. */
+  private static void repeat(byte[] target, int start, int length, int[] ends, int from, int to) {
+    for (int row = from; row < to; row++) {
+      System.arraycopy(target, start, target, ends[row], length);
+      ends[row] += length;
+    }
+  }
+
+  /** In sorted rows, a string with a dictionary mostly repeats, and is then encoded only once. */
+  private static int endOfRepeats(BytesVector strings, int row) {
+    int end = row + 1;
+    if (strings.dictionary() != null && !strings.mayHaveNulls()) {
+      int[] ids = strings.ids();
+      while (end < strings.size() && ids[end] == ids[row]) {
+        end++;
+      }
+    }
+    return end;
   }
 
   boolean hasMarker(int index) {

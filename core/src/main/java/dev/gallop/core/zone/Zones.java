@@ -105,6 +105,31 @@ public final class Zones implements Serializable {
     return members.stream().map(this::select).toList();
   }
 
+  /**
+   * For each of some ranges that may overlap, in order of their starts, the zones that reach in.
+   */
+  public List<Zones> reaching(List<KeyRange> ranges) {
+    List<Zones> shares = new ArrayList<>();
+    int first = 0;
+    for (KeyRange range : ranges) {
+      Key from = range.from();
+      while (from != null && first < size() && high(first).isBefore(from)) {
+        first++;
+      }
+      Selection candidates = Selection.range(first, Math.max(0, range.endRow(lows) - first));
+      shares.add(
+          select(
+              candidates.filter(
+                  zone -> from == null || !high(zone).isBefore(from), new IntVector())));
+    }
+    return shares;
+  }
+
+  /** The first zone whose lower bound is not less than a key, or {@link #size}. */
+  public int firstFrom(Key key) {
+    return lows.lowerBound(0, size(), key);
+  }
+
   /** The total rows of what {@link #divide} returns. */
   public long rowsRead(List<KeyRange> ranges) {
     long total = 0;

@@ -16,6 +16,7 @@ public final class ScanTask implements Serializable {
 
   /** Which of a zone's rows count, by whether their leading key is null. */
   enum Rows {
+    /** The zone has no such null. */
     ALL,
     WITH_KEY,
     WITHOUT_KEY

@@ -50,11 +50,11 @@ public final class ZonedTable {
     KeyBounds leading = map.key(layout.order().get(0));
     IntVector rowCounts = new IntVector();
     for (int zone = 0; zone < map.size(); zone++) {
-      boolean nulls = layout.keepsNulls().get(0) && leading.mayHaveNulls(zone);
+      boolean nulls = leading.mayHaveNulls(zone);
       if (leading.mayHaveValues(zone)) {
         add(zone, nulls ? ScanTask.Rows.WITH_KEY : ScanTask.Rows.ALL, rowCounts);
       }
-      if (nulls) {
+      if (nulls && layout.keepsNulls().get(0)) {
         add(zone, ScanTask.Rows.WITHOUT_KEY, rowCounts);
       }
     }
