@@ -134,6 +134,7 @@ final class CatalogTableTest extends TableTest {
     spark.sql("CREATE TABLE h LIKE g");
     spark.sql("INSERT INTO h SELECT * FROM g");
     assertThat(rows("SELECT * FROM h")).isEqualTo(rows(keys(0, 60)));
+    spark.sql("REPLACE TABLE g (k BIGINT, p INT)" + location);
     spark.sql("DROP TABLE g");
     assertHolds(keys(0, 60));
   }

@@ -30,6 +30,7 @@ final class StagedCreation implements StagedTable, SupportsWrite {
   private final NewTable table;
   private final Runnable register;
   private final Destination destination;
+  private final boolean replacesManaged;
   private @Nullable Write write;
   private @Nullable Runnable publish;
 
@@ -42,15 +43,14 @@ final class StagedCreation implements StagedTable, SupportsWrite {
         location != null ? new Path(location) : SessionTables.defaultPath(session, table.name());
     TableDirectory directory = TableDirectory.of(session, path, table.properties());
     CatalogTable old = SessionTables.find(session, table.name());
+    this.replacesManaged = old != null && old.tableType().equals(CatalogTableType.MANAGED());
     // The catalog deletes a managed table's directory, and wants a new one's to be empty.
-    boolean managed =
-        location == null || (old != null && old.tableType().equals(CatalogTableType.MANAGED()));
     this.destination =
         new Destination(
             directory,
             table.layout().partitionBy(),
             new CaseInsensitiveStringMap(table.properties()),
-            managed ? directory.path().getParent() : directory.path(),
+            location == null || replacesManaged ? directory.path().getParent() : directory.path(),
             step -> publish = step);
   }
 
@@ -101,11 +101,13 @@ final class StagedCreation implements StagedTable, SupportsWrite {
 
   @Override
   public void commitStagedChanges() {
+    if (replacesManaged) {
+      // From here on the staged files may be the only copy of the rows, so a failure keeps them.
+      write = null;
+    }
     register.run();
     if (publish != null) {
       publish.run();
-    } else {
-      destination.directory().truncate();
     }
   }
 

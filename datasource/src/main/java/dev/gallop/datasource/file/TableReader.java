@@ -34,7 +34,7 @@ public final class TableReader implements Serializable {
   private static final long serialVersionUID = 1L;
 
   /** Up to this many footers are read sooner than Spark's reader is made ready. */
-  private static final int MAX_FILES_TO_LOOK_AT = 32;
+  private static final int MAX_FILES_TO_LOOK_AT = 128;
 
   /** A column, and its place in the partition schema, or -1 if the files hold it. */
   public record Column(StructField field, int partitionIndex) implements Serializable {}
@@ -102,15 +102,20 @@ public final class TableReader implements Serializable {
     if (files.size() > MAX_FILES_TO_LOOK_AT) {
       return withSparkReader(session, table, stored);
     }
-    List<Integer> bySpark = new ArrayList<>();
-    for (ParquetTable.ListedFile listed : files) {
-      try (OpenFile file = OpenFile.open(this, listed, new ReadCounters())) {
-        stored.stream()
-            .filter(column -> file.sources().get(column) instanceof ColumnSource.BySpark)
-            .forEach(bySpark::add);
-      }
+    return withSparkReader(
+        session,
+        table,
+        FooterThreads.map(files, listed -> bySpark(listed, stored)).stream()
+            .flatMap(List::stream)
+            .toList());
+  }
+
+  private List<Integer> bySpark(ParquetTable.ListedFile listed, List<Integer> wanted) {
+    try (OpenFile file = OpenFile.open(this, listed, new ReadCounters())) {
+      return wanted.stream()
+          .filter(column -> file.sources().get(column) instanceof ColumnSource.BySpark)
+          .toList();
     }
-    return withSparkReader(session, table, bySpark);
   }
 
   /** Must be called before this reader is sent to tasks. */

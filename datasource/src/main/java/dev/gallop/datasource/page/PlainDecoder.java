@@ -87,12 +87,28 @@ final class PlainDecoder implements ValueDecoder {
   /** Copies the values in one piece, with their lengths left between them. */
   private void readByteArrays(int count, BytesVector out) {
     int first = bytes.position();
+    int end = first + bytes.remaining();
     int shift = out.allocate(0) - first;
-    for (int i = 0; i < count; i++) {
-      int length = bytes.readInt();
-      out.addSlice(bytes.take(length) + shift, length);
+    int at = out.size();
+    // Each value has at least its length, which also bounds the rows that are added.
+    MalformedPageException.checkRange(
+        count, bytes.remaining() / Integer.BYTES, "a count of values");
+    out.addSlices(count);
+    int[] starts = out.starts();
+    int[] lengths = out.lengths();
+    byte[] data = bytes.array;
+    int position = first;
+    for (int row = at; row < at + count; row++) {
+      int length = PageBytes.intAt(data, position);
+      position += Integer.BYTES;
+      if (length < 0 || length > end - position) {
+        throw new MalformedPageException("a value of " + length + " bytes does not fit its page");
+      }
+      starts[row] = position + shift;
+      lengths[row] = length;
+      position += length;
     }
-    copy(first, bytes.position() - first, out);
+    copy(bytes.take(position - first), position - first, out);
   }
 
   private int copy(int from, int length, BytesVector out) {

@@ -2,6 +2,7 @@ package dev.gallop.datasource.table;
 
 import dev.gallop.datasource.file.DataFile;
 import dev.gallop.datasource.file.Footer;
+import dev.gallop.datasource.file.FooterThreads;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.datasource.write.FooterRecord;
 import dev.gallop.datasource.write.SortBy;
@@ -53,22 +54,26 @@ record FooterSummary(List<SortBy.Key> order, OptionalLong rows, boolean isSorted
       List<DataFile> files, StructType columns, Configuration hadoop) {
     Footer first = FooterRecord.read(files.get(0), hadoop);
     boolean isSorted = !FooterRecord.rowOrder(first).isEmpty();
-    List<SortBy.Key> order = orderOf(first, columns);
-    long rows = 0;
-    long bytesRead = 0;
-    for (DataFile file : files) {
-      Footer footer = bytesRead == 0 ? first : FooterRecord.read(file, hadoop);
-      rows += footer.rowGroups().stream().mapToLong(BlockMetaData::getRowCount).sum();
-      bytesRead += file.length();
-      order =
-          files.size() > MAX_FOOTERS ? List.of() : sharedPrefix(order, orderOf(footer, columns));
-      if (order.isEmpty()) {
-        break;
-      }
+    if (orderOf(first, columns).isEmpty() || files.size() > MAX_FOOTERS) {
+      double scale =
+          (double) files.stream().mapToLong(DataFile::length).sum() / files.get(0).length();
+      return new FooterSummary(
+          List.of(), OptionalLong.of(Math.round(scale * rowsOf(first))), isSorted);
     }
-    long bytes = files.stream().mapToLong(DataFile::length).sum();
+    List<Footer> all =
+        FooterThreads.map(
+            files, file -> file.equals(files.get(0)) ? first : FooterRecord.read(file, hadoop));
     return new FooterSummary(
-        order, OptionalLong.of(Math.round((double) bytes / bytesRead * rows)), isSorted);
+        all.stream()
+            .map(footer -> orderOf(footer, columns))
+            .reduce(FooterSummary::sharedPrefix)
+            .orElseThrow(),
+        OptionalLong.of(all.stream().mapToLong(FooterSummary::rowsOf).sum()),
+        isSorted);
+  }
+
+  private static long rowsOf(Footer footer) {
+    return footer.rowGroups().stream().mapToLong(BlockMetaData::getRowCount).sum();
   }
 
   /** A file's order, for as far as its columns are read, and read as the types that were sorted. */

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * docs/tables.md.
  */
 public final class FooterRecord {
+  /** Spark's key for the Julian calendar, in which some days become one, or change places. */
+  static final String LEGACY_CALENDAR = "org.apache.spark.legacyDateTime";
+
   private static final String SORT_BY = "gallop.sortBy";
   private static final String EXTENT = "gallop.extent";
 
@@ -59,7 +62,10 @@ public final class FooterRecord {
       rows += group.getRowCount();
       end = group.getStartingPos() + group.getCompressedSize();
     }
-    return extent(rows, end).equals(property(footer, EXTENT)) ? tableOrder(footer) : SortBy.NONE;
+    return extent(rows, end).equals(property(footer, EXTENT))
+            && property(footer, LEGACY_CALENDAR) == null
+        ? tableOrder(footer)
+        : SortBy.NONE;
   }
 
   /** The columns as Spark wrote them. There are none in a file from another writer. */

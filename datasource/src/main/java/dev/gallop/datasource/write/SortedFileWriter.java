@@ -129,7 +129,7 @@ final class SortedFileWriter implements Closeable {
 
   private boolean keepsOrder(DataType type) {
     if (type.equals(DataTypes.DateType) || type.equals(DataTypes.TimestampType)) {
-      return !context.getExtraMetaData().containsKey("org.apache.spark.legacyDateTime");
+      return !context.getExtraMetaData().containsKey(FooterRecord.LEGACY_CALENDAR);
     }
     ValueType values = ValueType.of(type);
     return values == ValueType.STRING
