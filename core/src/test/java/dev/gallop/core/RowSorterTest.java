@@ -2,13 +2,16 @@ package dev.gallop.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.gallop.core.cursor.Cursor;
 import dev.gallop.core.key.KeyEncoder;
 import dev.gallop.core.key.KeyPart;
 import dev.gallop.core.key.KeySorter;
 import dev.gallop.core.shuffle.BlockRows;
 import dev.gallop.core.shuffle.Router;
 import dev.gallop.core.shuffle.Scatter;
+import dev.gallop.core.sort.KeyedCursor;
 import dev.gallop.core.sort.RowSorter;
 import dev.gallop.core.sort.SortKey;
 import dev.gallop.core.vector.BytesVector;
@@ -28,6 +31,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -141,6 +145,16 @@ final class RowSorterTest {
                             || (sorted.get(i - 1) == sorted.get(i)
                                 && order.get(i - 1) >= order.get(i))))
         .isEmpty();
+  }
+
+  @Example
+  void aFalseReportOfOrderIsAnError() {
+    SortKey key =
+        new SortKey(List.of(1), List.of(KeyPart.Kind.LONG), List.of(KeyEncoder.NullAs.FIRST_NULL));
+    RowSource rows = source(List.of(new Row("", 2L, 0), new Row("", 1L, 1)), new Random(0));
+    Cursor cursor = new KeyedCursor(rows, key, List.of(KeyPart.Kind.LONG.anyValue()), target -> {});
+    assertThatThrownBy(() -> read(cursor.rows()))
+        .hasMessageContaining("in order of the join's keys, but they are not");
   }
 
   private static List<Row> rows(Random random, int count) {

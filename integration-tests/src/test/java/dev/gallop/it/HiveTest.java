@@ -26,8 +26,34 @@ final class HiveTest extends SparkTest {
     spark.stop();
   }
 
+  /** One test, since the metastore takes longer to start than the queries take. */
   @Test
-  void convertedTablesJoinInPlace() {
+  void tablesJoinInPlace() {
+    checkConvertedTables();
+    checkBuckets();
+  }
+
+  /** Hive puts a key in another bucket than Spark does. */
+  private void checkBuckets() {
+    spark.conf().unset("spark.sql.hive.convertMetastoreParquet");
+    spark.conf().set("hive.enforce.bucketing", false);
+    spark.conf().set("hive.enforce.sorting", false);
+    spark.sql(
+        "CREATE TABLE by_hive (id BIGINT) CLUSTERED BY (id) SORTED BY (id) INTO 4 BUCKETS STORED AS PARQUET");
+    spark.sql("INSERT INTO by_hive SELECT * FROM range(0, 200, 1, 1)");
+    spark.range(200).write().bucketBy(4, "id").sortBy("id").saveAsTable("by_spark");
+    Oracle.Result mixed = oracle.check("SELECT * FROM by_hive JOIN by_spark USING (id)");
+    assertThat(mixed.rows()).hasSize(200);
+    assertThat(mixed.decisions().toString()).doesNotContain("buckets: ");
+    assertThat(
+            oracle
+                .check("SELECT * FROM by_spark a JOIN by_spark b USING (id)")
+                .decisions()
+                .toString())
+        .contains("buckets: 4");
+  }
+
+  private void checkConvertedTables() {
     spark.sql(
         "CREATE TABLE l (Id BIGINT, price DECIMAL(9, 2)) PARTITIONED BY (day INT) STORED AS PARQUET");
     spark.sql("CREATE TABLE r (id INT, ts TIMESTAMP) STORED AS PARQUET");

@@ -106,6 +106,22 @@ final class ShuffleTest extends SparkTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"INNER", "FULL", "ANTI"})
+  void joinsCellByCell(String type) {
+    unordered("l", "nullif(IF(id % 9 = 0, 7, pmod(hash(id), 50000)), 5)", 60000);
+    unordered("r", "nullif(IF(id % 150 = 0, 8, pmod(hash(id, 1), 50000)), 6)", 60000);
+    Oracle.Result result =
+        oracle.check(
+            "SELECT count(*), sum(hash(*)) FROM l " + type + " JOIN r ON l.k = r.k",
+            List.of(
+                Map.of(Oracle.BATCH_SIZE, "64", Oracle.TASK_MEMORY, "200k"),
+                Map.of(Oracle.BATCH_SIZE, "64")),
+            ShuffleTest::movesBoth);
+    // Only the cells around the hot key are sorted.
+    assertThat(result.metric("GallopSort", "rowsSorted")).isBetween(1L, 70000L);
+  }
+
   @Test
   void takesAnyChild() {
     unordered("r", "id % 300", 600);
