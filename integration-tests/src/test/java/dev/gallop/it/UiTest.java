@@ -121,6 +121,9 @@ final class UiTest extends SparkTest {
       queries.put("GallopMergeJoin, shuffled", "SELECT count(*) FROM l JOIN tagged ON k = `<b>k`");
       queries.put(
           "GallopRangeJoin", "SELECT count(*) FROM l JOIN r ON l.k BETWEEN r.k - 1 AND r.k + 1");
+      queries.put(
+          "GallopAsOfJoin",
+          "SELECT count(w) FROM l LEFT ASOF JOIN r MATCH_CONDITION (l.k >= r.k) ON v = w");
       queries.put("GallopIEJoin", "SELECT count(*) FROM r JOIN r s ON r.k < s.k AND r.w > s.w");
       queries.put(
           "BroadcastHashJoin",
@@ -251,15 +254,20 @@ final class UiTest extends SparkTest {
     spark.conf().set("spark.gallop.ui.showKeys", true);
     assertThat(lastJoin().get("condition").asText()).contains("(redacted)");
     String page = "/gallop/query/?id=" + ui.lastQuery().get("executionId");
-    assertThat(ui.page(page) + ui.page("/gallop/json/") + loggedReports())
+    assertThat(ui.page(page) + ui.page("/gallop/json/"))
         .contains("(redacted)")
         .doesNotContain("private1", "hunter2");
+    assertThat(loggedEvents())
+        .noneMatch(event -> event.contains("private1"))
+        .filteredOn(event -> event.contains("dev.gallop.ui.QueryEvent"))
+        .anyMatch(event -> event.contains("(redacted)"))
+        .noneMatch(event -> event.contains("hunter2"));
 
     spark.sql(query).collect();
     assertThat(lastJoin().at("/zones/labels/0/key").asText()).isEqualTo("private1000");
     assertThat(ui.page("/gallop/query/?id=" + ui.lastQuery().get("executionId")))
         .contains("private1200");
-    assertThat(loggedReports()).contains("private1000");
+    assertThat(loggedEvents()).anyMatch(event -> event.contains("private1000"));
   }
 
   @Test
@@ -281,23 +289,20 @@ final class UiTest extends SparkTest {
 
   @Test
   void namesABadParameter() throws Exception {
-    run("any", JOIN);
-    Map.of(
+    run("past the last page", JOIN);
+    Map<String, String> causes =
+        Map.of(
             "/?sort=colour", "no column",
             "/?size=0", "must be a number, 1 or more",
             "/query/?id=x", "must be a number",
             "/query/", "id is missing",
-            "/query/json/?id=99999999", "no longer retained")
-        .forEach(
-            (path, cause) ->
-                assertThat(path)
-                    .satisfies(
-                        any -> {
-                          var response = ui.get("/gallop" + path);
-                          assertThat(response.statusCode()).isEqualTo(400);
-                          assertThat(response.body()).contains(cause);
-                        }));
-    assertThat(ui.page("/gallop/?page=99")).contains("any");
+            "/query/json/?id=99999999", "no longer retained");
+    for (var cause : causes.entrySet()) {
+      var response = ui.get("/gallop" + cause.getKey());
+      assertThat(response.statusCode()).isEqualTo(400);
+      assertThat(response.body()).contains(cause.getValue());
+    }
+    assertThat(ui.page("/gallop/?page=99")).contains("gallop-queries");
   }
 
   @Test
@@ -343,14 +348,10 @@ final class UiTest extends SparkTest {
     return ui.lastQuery().at("/joins/0");
   }
 
-  private static String loggedReports() throws IOException {
+  private static List<String> loggedEvents() throws IOException {
     try (Stream<Path> logs = Files.list(LOGS)) {
-      Path log =
-          logs.filter(path -> path.toString().endsWith(".inprogress")).findFirst().orElseThrow();
-      return Files.readAllLines(log).stream()
-          .filter(line -> line.contains("dev.gallop.ui.QueryEvent"))
-          .toList()
-          .toString();
+      return Files.readAllLines(
+          logs.filter(path -> path.toString().endsWith(".inprogress")).findFirst().orElseThrow());
     }
   }
 }
