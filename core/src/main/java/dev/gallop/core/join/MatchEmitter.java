@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * places among the pairs of the last block, so the output keeps the left side's key order.
  */
 public final class MatchEmitter {
+  /** Most keys with duplicates have no more rows than this. */
+  private static final int SHORT_RUN = 4;
+
   private final JoinKind kind;
   private final @Nullable JoinCondition condition;
   private final Matches matches;
@@ -181,9 +184,17 @@ public final class MatchEmitter {
       int from = matches.rightFrom[match] + done;
       int wanted = matches.rightTo[match] - from;
       int taken = Math.min(wanted, leftRows.length - count);
-      for (int i = 0; i < taken; i++) {
-        leftRows[count + i] = leftRow;
-        rightRows[count + i] = from + i;
+      if (wanted <= SHORT_RUN && count <= leftRows.length - SHORT_RUN) {
+        // A loop of fixed length writes some pairs too many, but its end is never mispredicted.
+        for (int i = 0; i < SHORT_RUN; i++) {
+          leftRows[count + i] = leftRow;
+          rightRows[count + i] = from + i;
+        }
+      } else {
+        for (int i = 0; i < taken; i++) {
+          leftRows[count + i] = leftRow;
+          rightRows[count + i] = from + i;
+        }
       }
       count += taken;
       if (taken < wanted) {
