@@ -141,6 +141,8 @@ final class RangePlanTest extends RangeTest {
             + "facts f JOIN (SELECT *, lead(lo) OVER (PARTITION BY k ORDER BY lo) hi FROM %s) d"
             + " ON f.k = d.k AND t >= lo AND (hi IS NULL OR t < hi)";
     expect(sql.formatted("many"), "(100000)", "within equal keys, " + BROADCAST);
+    table("stored", "SELECT * FROM many");
+    expect(sql.formatted("stored"), "(100000)", "within equal keys, " + BROADCAST);
     Oracle.Result few = oracle.run(sql.formatted("few"), "auto");
     assertThat(few.nodes("BroadcastHashJoin")).hasSize(1);
     assertThat(few.rows()).containsExactly("(100000)");

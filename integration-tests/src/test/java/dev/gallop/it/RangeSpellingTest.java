@@ -166,6 +166,8 @@ final class RangeSpellingTest extends RangeTest {
 
   /** Takes the join types and the plans in turn. */
   private void checkNext(String condition, String operator, String shape) {
+    // Compiling whole stages would take most of the time.
+    spark.conf().set("spark.sql.codegen.wholeStage", false);
     String join = JOINS.get(checks % 4);
     Map<String, String> plan = checks++ % 3 == 0 ? NO_BROADCAST : Map.of(BROADCAST_LIMIT, "1g");
     Oracle.Result result = check(query(join, condition), operator, shape, List.of(plan));

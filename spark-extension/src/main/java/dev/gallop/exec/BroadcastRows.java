@@ -21,6 +21,7 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.jspecify.annotations.Nullable;
 
 /** Rows that every task can read. */
 public final class BroadcastRows implements TaskRows, Serializable {
@@ -33,7 +34,12 @@ public final class BroadcastRows implements TaskRows, Serializable {
   private final List<Layout> layouts;
   private final long rowCount;
 
-  private BroadcastRows(Broadcast<byte[][]> blocks, List<Layout> layouts, long rowCount) {
+  /** Where the rows are, if not in the blocks. */
+  private final @Nullable TaskRows reread;
+
+  private BroadcastRows(
+      Broadcast<byte[][]> blocks, List<Layout> layouts, long rowCount, @Nullable TaskRows reread) {
+    this.reread = reread;
     this.blocks = blocks;
     this.rowCount = rowCount;
     this.layouts = layouts;
@@ -68,7 +74,19 @@ public final class BroadcastRows implements TaskRows, Serializable {
             });
     byte[][] all = packed.retag(byte[].class).toJavaRDD().collect().toArray(byte[][]::new);
     return new BroadcastRows(
-        node.sparkContext().broadcast(all, Scala.classTag(byte[][].class)), layouts, count.value());
+        node.sparkContext().broadcast(all, Scala.classTag(byte[][].class)),
+        layouts,
+        count.value(),
+        null);
+  }
+
+  /** Each executor runs the tasks itself. An empty broadcast ties what it derives to the query. */
+  static BroadcastRows reread(SparkPlan node, Tasks<TaskRows> scan, long expectedRows) {
+    return new BroadcastRows(
+        node.sparkContext().broadcast(new byte[0][], Scala.classTag(byte[][].class)),
+        ValueType.layouts(Inputs.types(node)),
+        expectedRows,
+        new AllTasks(scan));
   }
 
   private static void toFirstTask(Rows input, IntVector rows, IntVector tasks) {
@@ -85,7 +103,9 @@ public final class BroadcastRows implements TaskRows, Serializable {
   /** Unlike other rows, these can be opened any number of times. */
   @Override
   public RowSource open() {
-    return new BlockRows(Arrays.stream(blocks.value()).map(ByteBuffer::wrap).iterator(), layouts);
+    return reread != null
+        ? reread.open()
+        : new BlockRows(Arrays.stream(blocks.value()).map(ByteBuffer::wrap).iterator(), layouts);
   }
 
   /**

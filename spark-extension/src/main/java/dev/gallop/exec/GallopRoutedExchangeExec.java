@@ -81,4 +81,12 @@ public final class GallopRoutedExchangeExec extends GallopRowsExec {
   public BroadcastRows broadcast(Tasks<TaskRows> rows) {
     return BroadcastRows.collect(this, rows);
   }
+
+  /**
+   * The same for a scan of a few small files, which executors read sooner than the driver sends
+   * them.
+   */
+  public BroadcastRows broadcastScan(long expectedRows) {
+    return BroadcastRows.reread(this, ((GallopScanExec) child).executeRows(), expectedRows);
+  }
 }

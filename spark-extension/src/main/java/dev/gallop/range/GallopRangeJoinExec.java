@@ -10,6 +10,7 @@ import dev.gallop.exec.ClusteredInputs;
 import dev.gallop.exec.Distributions;
 import dev.gallop.exec.GallopJoinExec;
 import dev.gallop.exec.GallopRoutedExchangeExec;
+import dev.gallop.exec.GallopScanExec;
 import dev.gallop.exec.Incidental;
 import dev.gallop.exec.Inputs;
 import dev.gallop.exec.JoinTask;
@@ -43,8 +44,9 @@ public final class GallopRangeJoinExec extends GallopJoinExec {
    * How the join runs.
    *
    * @param buildRows the planner's guess, which may be wild
+   * @param isFewFiles whether the build side is known to be a few small files
    */
-  record Choices(Decision decision, Shape shape, Origin probe, double buildRows)
+  record Choices(Decision decision, Shape shape, Origin probe, double buildRows, boolean isFewFiles)
       implements Serializable {}
 
   private final Seq<Attribute> output;
@@ -166,7 +168,7 @@ public final class GallopRangeJoinExec extends GallopJoinExec {
     }
     JoinTask.Factory tasks = joinTasks(columns);
     if (spread == Spread.BROADCAST) {
-      BroadcastRows shared = ((GallopRoutedExchangeExec) build).broadcast(Inputs.rows(build));
+      BroadcastRows shared = broadcast((GallopRoutedExchangeExec) build);
       return Inputs.rows(probes)
           .map(
               (rows, task) ->
@@ -185,6 +187,12 @@ public final class GallopRangeJoinExec extends GallopJoinExec {
                         slides
                             ? job.slide(first, second, workspace)
                             : job.join(first, second, workspace)));
+  }
+
+  private BroadcastRows broadcast(GallopRoutedExchangeExec build) {
+    return choices.get().isFewFiles() && build.child() instanceof GallopScanExec
+        ? build.broadcastScan((long) choices.get().buildRows())
+        : build.broadcast(build.executeRows());
   }
 
   /** The tasks of the probes, and those of the build side. */

@@ -49,6 +49,7 @@ record PlannedFullJoin(PlannedRangeJoin pairs, PlannedRangeJoin unmatched) imple
                 pairs.toPhysical(left, right, output, decision),
                 new ProjectExec(
                     Scala.seq(padded),
-                    unmatched.toPhysical(right, left, rightColumns, decision)))));
+                    unmatched.toPhysical(
+                        right, left, rightColumns, decision.with(unmatched.outcome()))))));
   }
 }

@@ -43,6 +43,7 @@ record PlannedRangeJoin(
 
   SparkPlan toPhysical(
       LogicalPlan left, LogicalPlan right, List<Attribute> output, Decision decision) {
+    Side build = sides.get(probe.other().index());
     return new GallopRangeJoinExec(
         Scala.seq(output),
         Scala.seq(join.keys(Origin.LEFT)),
@@ -52,10 +53,7 @@ record PlannedRangeJoin(
         spread,
         new Incidental<>(
             new GallopRangeJoinExec.Choices(
-                decision,
-                join.condition().shape(),
-                probe,
-                sides.get(probe.other().index()).rows())),
+                decision, join.condition().shape(), probe, build.rows(), build.isFewFiles())),
         child(Origin.LEFT, left),
         child(Origin.RIGHT, right));
   }

@@ -57,8 +57,8 @@ final class RangePlanner {
 
   PlannedJoin plan(RangeJoin join) throws CannotTake {
     checkAble(join);
-    Side left = Side.of(join.join().left(), Origin.LEFT, session);
-    Side right = Side.of(join.join().right(), Origin.RIGHT, session);
+    Side left = Side.of(join.join().left(), session);
+    Side right = Side.of(join.join().right(), session);
     if (weighsCost || suitsMergeJoin(join)) {
       checkSize(join, left, right);
       if (join.hasKeys()) {

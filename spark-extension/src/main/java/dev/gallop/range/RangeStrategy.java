@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalQueryStage;
+import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 
 /** Takes the joins whose condition has an inequality between the two sides. */
 final class RangeStrategy extends JoinStrategy {

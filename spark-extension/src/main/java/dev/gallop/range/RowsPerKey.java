@@ -1,14 +1,24 @@
 package dev.gallop.range;
 
+import dev.gallop.core.memory.SpillFile;
+import dev.gallop.core.memory.Workspace;
+import dev.gallop.core.vector.LongVector;
+import dev.gallop.core.vector.RowSource;
+import dev.gallop.core.vector.Rows;
+import dev.gallop.core.vector.Selection;
+import dev.gallop.datasource.file.ParquetTable;
+import dev.gallop.datasource.file.TableReader;
+import dev.gallop.datasource.scan.ScanCounters;
+import dev.gallop.datasource.scan.Split;
+import dev.gallop.datasource.scan.SplitScan;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
+import dev.gallop.plan.ScanInput;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
@@ -19,6 +29,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Range;
 import org.apache.spark.sql.execution.CommandExecutionMode;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
@@ -26,6 +37,7 @@ import org.apache.spark.sql.execution.datasources.LogicalRelation;
 /** Estimates how many rows share an equality key, from the first rows of the table that has it. */
 final class RowsPerKey {
   private static final int SAMPLE_ROWS = 16 << 10;
+  private static final int MAX_FILES = 8;
 
   private RowsPerKey() {}
 
@@ -38,9 +50,19 @@ final class RowsPerKey {
           keys.stream().map(key -> Expressions.substitute(key, columns)).toList(),
           session);
     }
-    AttributeSet read = AttributeSet$.MODULE$.apply(Scala.seq(keys));
+    Expression hash = new XxHash64(Scala.seq(keys));
+    if (!hash.deterministic()
+        || Expressions.hasSubquery(hash)
+        || !Scala.find(hash, UserDefinedExpression.class).isEmpty()) {
+      return Double.NaN;
+    }
+    LogicalPlan hashes =
+        new Project(Scala.seq(List.of(Expressions.named(hash, 0).newInstance())), plan);
+    ScanInput scan = Side.scanOf(hashes, session);
     for (LogicalPlan child : Scala.<LogicalPlan>list(plan.children())) {
-      if (read.subsetOf(child.outputSet()) && !(plan instanceof Aggregate)) {
+      if (scan == null
+          && hash.references().subsetOf(child.outputSet())
+          && !(plan instanceof Aggregate)) {
         return estimate(child, keys, session);
       }
     }
@@ -50,34 +72,56 @@ final class RowsPerKey {
             || plan instanceof InMemoryRelation
             || (plan instanceof LogicalRelation table
                 && table.relation() instanceof HadoopFsRelation);
-    return isCheap
-            && keys.stream()
-                .noneMatch(
-                    key ->
-                        Expressions.hasSubquery(key)
-                            || !Scala.find(key, UserDefinedExpression.class).isEmpty())
-        ? sample(plan, keys, session)
-        : Double.NaN;
-  }
-
-  private static double sample(LogicalPlan table, List<Expression> keys, SparkSession session) {
-    NamedExpression hash = Expressions.named(new XxHash64(Scala.seq(keys)), 0);
-    LogicalPlan hashes = new Project(Scala.seq(List.of(hash)), table);
-    InternalRow[] rows;
     try {
-      rows =
-          session
-              .sessionState()
-              .executePlan(hashes, CommandExecutionMode.SKIP())
-              .executedPlan()
-              .executeTake(SAMPLE_ROWS);
+      long[] sample =
+          scan != null ? read(scan, session) : isCheap ? run(hashes, session) : new long[0];
+      return sample.length == 0 ? Double.NaN : estimate(sample, Side.estimatedRows(plan));
     } catch (Exception e) {
       // The query itself may filter out the row or the file that failed.
       return Double.NaN;
     }
+  }
+
+  /** On the driver, which takes a fraction of the time that a job would. */
+  private static long[] read(ScanInput input, SparkSession session) {
+    ParquetTable table = input.relation().table();
+    SplitScan scan =
+        new SplitScan(
+            TableReader.of(session, table, input.columns()),
+            List.of(),
+            List.of(),
+            Expressions.bindAll(Expressions.unnamed(input.projections()), input.attributes()));
+    List<ParquetTable.ListedFile> files =
+        table.list(
+            input.partitionFilters().stream()
+                .filter(filter -> !Expressions.hasSubquery(filter))
+                .toList());
+    LongVector hashes = new LongVector();
+    for (int file = 0;
+        file < Math.min(files.size(), MAX_FILES) && hashes.size() < SAMPLE_ROWS;
+        file++) {
+      Split whole = new Split(files.get(file), 0, files.get(file).file().length());
+      try (RowSource source = scan.openDecoded(whole, new DriverWorkspace(), new ScanCounters())) {
+        for (Rows rows;
+            source != null && hashes.size() < SAMPLE_ROWS && (rows = source.next()) != null; ) {
+          rows.gather(
+              0, Selection.range(0, Math.min(rows.size(), SAMPLE_ROWS - hashes.size())), hashes);
+        }
+      }
+    }
+    return Arrays.copyOf(hashes.values(), hashes.size());
+  }
+
+  private static long[] run(LogicalPlan hashes, SparkSession session) {
+    SparkPlan plan =
+        session.sessionState().executePlan(hashes, CommandExecutionMode.SKIP()).executedPlan();
+    return Arrays.stream(plan.executeTake(SAMPLE_ROWS)).mapToLong(row -> row.getLong(0)).toArray();
+  }
+
+  private static double estimate(long[] rows, double tableRows) {
     Map<Long, double[]> counts = new HashMap<>();
     for (int row = 0; row < rows.length; row++) {
-      counts.computeIfAbsent(rows[row].getLong(0), key -> new double[2])[2 * row / rows.length]++;
+      counts.computeIfAbsent(rows[row], key -> new double[2])[2 * row / rows.length]++;
     }
     double together = 0;
     double apart = 0;
@@ -86,8 +130,30 @@ final class RowsPerKey {
       apart += halves[0] * halves[1] / Math.pow(rows.length / 2.0, 2);
     }
     // A key that both halves have is spread over the table, and not stored in one stretch.
-    return rows.length < SAMPLE_ROWS
-        ? together
-        : Math.max(together, apart * Side.estimatedRows(table));
+    return rows.length < SAMPLE_ROWS ? together : Math.max(together, apart * tableRows);
+  }
+
+  /** For reading a few pages that Gallop decodes itself, which never spills. */
+  private static final class DriverWorkspace implements Workspace {
+    @Override
+    public int batchSize() {
+      return SAMPLE_ROWS / 8;
+    }
+
+    @Override
+    public boolean tryReserve(long bytes) {
+      return true;
+    }
+
+    @Override
+    public void release(long bytes) {}
+
+    @Override
+    public SpillFile newSpillFile() {
+      throw new IllegalStateException("The driver has no spill files");
+    }
+
+    @Override
+    public void checkCancelled() {}
   }
 }

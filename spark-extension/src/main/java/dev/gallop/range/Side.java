@@ -14,21 +14,35 @@ import org.jspecify.annotations.Nullable;
  *
  * @param scan null unless it is a Parquet table with filters and projections
  * @param isCounted whether the sizes come from footers, and not from Spark's guess
+ * @param isFewFiles whether every executor may as well read it
  */
 record Side(
-    LogicalPlan plan, @Nullable ScanInput scan, double rows, double bytes, boolean isCounted) {
+    LogicalPlan plan,
+    @Nullable ScanInput scan,
+    double rows,
+    double bytes,
+    boolean isCounted,
+    boolean isFewFiles) {
   /** Small files can hold any number of rows, so their footers are worth reading. */
   private static final long MAX_COUNTED_BYTES = 64 << 20;
 
-  static Side of(LogicalPlan plan, Origin origin, SparkSession session) {
-    ScanInput scan = scanOf(plan, origin, session);
+  private static final int FEW_FILES = 8;
+
+  static Side of(LogicalPlan plan, SparkSession session) {
+    ScanInput scan = scanOf(plan, session);
     double bytes = estimatedBytes(plan);
     if (scan != null && bytes <= MAX_COUNTED_BYTES) {
       List<FileSurvey> files = scan.survey(session, List.of()).complete(Set.of());
       double rows = files.stream().mapToDouble(FileSurvey::rows).sum();
-      return new Side(plan, scan, rows, files.stream().mapToDouble(FileSurvey::bytes).sum(), true);
+      return new Side(
+          plan,
+          scan,
+          rows,
+          files.stream().mapToDouble(FileSurvey::bytes).sum(),
+          true,
+          files.size() <= FEW_FILES);
     }
-    return new Side(plan, scan, estimatedRows(plan), bytes, false);
+    return new Side(plan, scan, estimatedRows(plan), bytes, false, false);
   }
 
   static double estimatedBytes(LogicalPlan plan) {
@@ -43,9 +57,9 @@ record Side(
     return plan.maxRows().isDefined() ? Math.min(rows, (Long) plan.maxRows().get()) : rows;
   }
 
-  private static @Nullable ScanInput scanOf(LogicalPlan plan, Origin origin, SparkSession session) {
+  static @Nullable ScanInput scanOf(LogicalPlan plan, SparkSession session) {
     try {
-      return ScanInput.of(plan, origin.label(), session.sessionState().conf());
+      return ScanInput.of(plan, "", session.sessionState().conf());
     } catch (CannotTake notAScan) {
       return null;
     }

@@ -1,0 +1,49 @@
+package dev.gallop.exec;
+
+import dev.gallop.core.vector.RowSource;
+import dev.gallop.core.vector.Rows;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.Partition;
+import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.RDD;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of all tasks of a scan, read one after another by whichever task opens them. */
+final class AllTasks implements TaskRows, Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final RDD<TaskRows> tasks;
+  private final Partition[] partitions;
+
+  AllTasks(Tasks<TaskRows> scan) {
+    this.tasks = scan.flatten((rows, task) -> List.of(rows).iterator());
+    this.partitions = tasks.partitions();
+  }
+
+  @Override
+  public RowSource open() {
+    return new RowSource() {
+      private int next;
+      private @Nullable RowSource current;
+
+      @Override
+      public @Nullable Rows next() {
+        Rows rows = current == null ? null : current.next();
+        while (rows == null && next < partitions.length) {
+          close();
+          current = tasks.iterator(partitions[next++], TaskContext.get()).next().open();
+          rows = current.next();
+        }
+        return rows;
+      }
+
+      @Override
+      public void close() {
+        if (current != null) {
+          current.close();
+        }
+      }
+    };
+  }
+}
