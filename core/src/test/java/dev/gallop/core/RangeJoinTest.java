@@ -165,7 +165,7 @@ class RangeJoinTest {
       KeyPart.Kind kind = random.nextInt(4) == 0 ? KeyPart.Kind.BYTES : KeyPart.Kind.LONG;
       List<Inequality> inequalities = new ArrayList<>();
       for (int axis = random.nextInt(6) == 0 ? 1 : 0; axis < 2; axis++) {
-        Direction direction = Direction.values()[random.nextInt(2)];
+        Direction direction = random.nextBoolean() ? Direction.AT_MOST : Direction.AT_LEAST;
         int strict = (direction == Direction.AT_MOST ? -1 : 1) * random.nextInt(2);
         inequalities.add(
             new Inequality(
@@ -176,8 +176,8 @@ class RangeJoinTest {
       }
       RangeSpec spec =
           new RangeSpec(
-              JoinKind.values()[random.nextInt(JoinKind.values().length)],
-              Method.values()[random.nextInt(inequalities.size())],
+              List.of(JoinKind.values()).get(random.nextInt(JoinKind.values().length)),
+              inequalities.size() == 2 && random.nextBoolean() ? Method.IEJOIN : Method.INDEX,
               random.nextBoolean() ? List.of(KeyPart.Kind.INT) : List.of(),
               inequalities);
       int spread = 1 << random.nextInt(12);
@@ -335,7 +335,7 @@ class RangeJoinTest {
                 IntStream.range(0, to - from).mapToObj(i -> rows.get(ids.get(i))).toList());
           };
       return new IndexJoin.Input(
-          source, new RangeSide(List.of(Layout.INT), () -> reader), seed % 3 * 50);
+          source, new RangeSide(List.of(Layout.INT), () -> reader), seed % 3 * 50L);
     }
 
     Operands operands(List<Row> rows) {

@@ -22,6 +22,7 @@ final class RangePlanTest extends RangeTest {
 
   @Test
   void theSameBandSpelledOtherwiseHasOnePlan() {
+    spark.conf().set(WHOLE_STAGE, true);
     table("a", "SELECT id * 10 s FROM range(200000)");
     table("b", "SELECT id t FROM range(2000000)");
     for (String band :
@@ -34,11 +35,11 @@ final class RangePlanTest extends RangeTest {
       assertThat(result.nodes("GallopExchange")).isEmpty();
     }
     Oracle.Result few =
-        expect(COUNT + "a JOIN b ON t BETWEEN s AND s + 2 WHERE s < 100", "(30)", "a band");
-    assertThat(few.metric(RANGE_JOIN, "numOutputRows")).isEqualTo(30);
+        expect(COUNT + "a JOIN b ON t BETWEEN s + 1950000 AND s + 1950002", "(15000)", WINDOW);
+    assertThat(few.metric("GallopScan", "numOutputRows")).isLessThan(100_000);
     assertThat(oracle.run("SELECT * FROM a JOIN b ON t > s LIMIT 3", "auto").rows()).hasSize(3);
 
-    // The window outgrows its memory, and no probe needs more than one of its 100,000 pairs.
+    // The window outgrows its memory, and no probe needs more than a few of its pairs.
     Oracle.Result wide =
         oracle.with(
             Map.of(Oracle.TASK_MEMORY, "8m"),
@@ -62,10 +63,9 @@ final class RangePlanTest extends RangeTest {
             "(5000)",
             "t > lo AND t < hi",
             "(0)");
-    List<Map<String, String>> ways = Oracle.allWays();
-    int next = 0;
-    for (String condition : answers.keySet().stream().sorted().toList()) {
-      List<Map<String, String>> some = next++ == 0 ? ways : List.of(Map.of());
+    for (String condition : answers.keySet()) {
+      List<Map<String, String>> some =
+          condition.contains("<=") ? Oracle.allWays() : List.of(Map.of());
       assertThat(check(COUNT + "p JOIN w ON " + condition, RANGE_JOIN, "points", some).rows())
           .containsExactly(answers.get(condition));
     }

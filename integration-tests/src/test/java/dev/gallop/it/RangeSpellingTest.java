@@ -119,6 +119,7 @@ final class RangeSpellingTest extends RangeTest {
   @Test
   void overflowIsAnErrorOnlyWhereSparkHasOne() {
     spark.conf().set(ANSI, true);
+    spark.conf().set(WHOLE_STAGE, true);
     sides("n, m, IF(n > 27, 9223372036854775807, n) big");
     check(query("LEFT", "l.m <> 0 AND l.n / l.m < r.n"), RANGE_JOIN, ONE);
     check(query("INNER", "l.m > r.m AND l.n / l.m < r.n AND r.n < 0"), RANGE_JOIN, "");
@@ -166,8 +167,6 @@ final class RangeSpellingTest extends RangeTest {
 
   /** Takes the join types and the plans in turn. */
   private void checkNext(String condition, String operator, String shape) {
-    // Compiling whole stages would take most of the time.
-    spark.conf().set("spark.sql.codegen.wholeStage", false);
     String join = JOINS.get(checks % 4);
     Map<String, String> plan = checks++ % 3 == 0 ? NO_BROADCAST : Map.of(BROADCAST_LIMIT, "1g");
     Oracle.Result result = check(query(join, condition), operator, shape, List.of(plan));

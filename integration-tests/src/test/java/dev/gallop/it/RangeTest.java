@@ -9,11 +9,17 @@ import java.util.Map;
 abstract class RangeTest extends SparkTest {
   static final String RANGE_JOIN = "GallopRangeJoin";
   static final String IE_JOIN = "GallopIEJoin";
+  static final String WHOLE_STAGE = "spark.sql.codegen.wholeStage";
   static final String BROADCAST_LIMIT = "spark.sql.autoBroadcastJoinThreshold";
   static final Map<String, String> NO_BROADCAST = Map.of(BROADCAST_LIMIT, "-1");
 
   static final List<String> JOINS =
       List.of("INNER", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI", "EXISTS");
+
+  RangeTest() {
+    // Compiling whole stages would take most of the time.
+    spark.conf().set(WHOLE_STAGE, false);
+  }
 
   /** Joins the views {@code l} and {@code r}, which both have an {@code id}. */
   static String query(String join, String condition) {

@@ -71,7 +71,7 @@ record Difference(
     } else if (expression instanceof Add add && add.dataType() instanceof NumericType) {
       Expression second =
           Numbers.isInteger(add.dataType()) ? Expressions.asLong(add.right()) : add.right();
-      return ofNumbers(add, add.left(), new UnaryMinus(second, false));
+      return ofNumbers(add, add.left(), new UnaryMinus(second, true));
     } else if (expression instanceof DateDiff days) {
       int max = Integer.MAX_VALUE / 2;
       return between(days.left(), days.right(), safeRanges(days.left(), days.right(), ~max, max));

@@ -87,7 +87,7 @@ record RangeShuffle(RangeJob job, GallopRoutedExchangeExec probes, GallopRoutedE
   private int slabCount(Sample sample, double buildRows) {
     GallopSettings settings = GallopSettings.of(probes.conf());
     int cores = probes.sparkContext().defaultParallelism();
-    double rows = Math.max(sample.totalRows(), buildRows);
+    double rows = Math.max((double) sample.totalRows(), buildRows);
     double waves = Math.ceil(rows / SLAB_BATCHES / settings.batchSize() / cores);
     double count =
         Math.min(waves * cores, Math.max(MAX_WAVES * cores, probes.conf().numShufflePartitions()));

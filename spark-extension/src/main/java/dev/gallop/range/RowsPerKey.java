@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleSupplier;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -75,7 +76,9 @@ final class RowsPerKey {
     try {
       long[] sample =
           scan != null ? read(scan, session) : isCheap ? run(hashes, session) : new long[0];
-      return sample.length == 0 ? Double.NaN : estimate(sample, Side.estimatedRows(plan));
+      return sample.length == 0
+          ? Double.NaN
+          : estimate(sample, () -> Side.of(plan, session).rows());
     } catch (Exception e) {
       // The query itself may filter out the row or the file that failed.
       return Double.NaN;
@@ -118,7 +121,7 @@ final class RowsPerKey {
     return Arrays.stream(plan.executeTake(SAMPLE_ROWS)).mapToLong(row -> row.getLong(0)).toArray();
   }
 
-  private static double estimate(long[] rows, double tableRows) {
+  private static double estimate(long[] rows, DoubleSupplier tableRows) {
     Map<Long, double[]> counts = new HashMap<>();
     for (int row = 0; row < rows.length; row++) {
       counts.computeIfAbsent(rows[row], key -> new double[2])[2 * row / rows.length]++;
@@ -130,7 +133,9 @@ final class RowsPerKey {
       apart += halves[0] * halves[1] / Math.pow(rows.length / 2.0, 2);
     }
     // A key that both halves have is spread over the table, and not stored in one stretch.
-    return rows.length < SAMPLE_ROWS ? together : Math.max(together, apart * tableRows);
+    return rows.length < SAMPLE_ROWS
+        ? together
+        : Math.max(together, apart * tableRows.getAsDouble());
   }
 
   /** For reading a few pages that Gallop decodes itself, which never spills. */

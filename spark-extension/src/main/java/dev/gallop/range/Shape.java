@@ -5,7 +5,9 @@ import dev.gallop.datasource.sql.Scala;
 import java.util.Collections;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
@@ -17,6 +19,9 @@ enum Shape {
   OVERLAP("overlapping intervals"),
   POINT_IN_INTERVAL("points in intervals"),
   BAND("a band");
+
+  private static final Pattern START =
+      Pattern.compile("(.*_)?(s|lo|low|lower|min|from|begin|start)(_.*)?");
 
   final String description;
 
@@ -51,14 +56,19 @@ enum Shape {
    * start is compared with the other's end. A wrong guess costs a little time.
    */
   private static boolean areIntervals(Bound first, Bound second) {
-    if (!names(first.low()).equals(names(first.high()))
-        && (names(first.low()).equals(names(second.low()))
-            || names(first.high()).equals(names(second.high())))) {
+    Set<String> start = names(first.low());
+    Set<String> otherStart = names(second.low());
+    Set<String> end = names(second.high());
+    Set<String> otherEnd = names(first.high());
+    if (!Collections.disjoint(start, end) || !Collections.disjoint(otherStart, otherEnd)) {
       return true;
     }
-    return !Collections.disjoint(names(first.low()), names(second.high()))
-        || !Collections.disjoint(names(first.high()), names(second.low()))
-        || (isTime(first) && isTime(second) && !names(first.low()).equals(names(first.high())));
+    return !start.equals(otherEnd)
+        && (start.equals(otherStart)
+            || end.equals(otherEnd)
+            || (isTime(first) && isTime(second))
+            || Stream.concat(start.stream(), otherStart.stream())
+                .anyMatch(START.asMatchPredicate()));
   }
 
   private static boolean isTime(Bound bound) {

@@ -1,6 +1,7 @@
 package dev.gallop.range;
 
 import dev.gallop.datasource.bounds.FileSurvey;
+import dev.gallop.datasource.sql.Scala;
 import dev.gallop.plan.CannotTake;
 import dev.gallop.plan.ScanInput;
 import java.util.List;
@@ -26,11 +27,14 @@ record Side(
   /** Small files can hold any number of rows, so their footers are worth reading. */
   private static final long MAX_COUNTED_BYTES = 64 << 20;
 
+  /** A plan that seems this small may only read files that are well compressed. */
+  private static final long MAX_DOUBTED_BYTES = 1 << 20;
+
   private static final int FEW_FILES = 8;
 
   static Side of(LogicalPlan plan, SparkSession session) {
     ScanInput scan = scanOf(plan, session);
-    double bytes = estimatedBytes(plan);
+    double bytes = plan.stats().sizeInBytes().toDouble();
     if (scan != null && bytes <= MAX_COUNTED_BYTES) {
       List<FileSurvey> files = scan.survey(session, List.of()).complete(Set.of());
       double rows = files.stream().mapToDouble(FileSurvey::rows).sum();
@@ -42,18 +46,19 @@ record Side(
           true,
           files.size() <= FEW_FILES);
     }
-    return new Side(plan, scan, estimatedRows(plan), bytes, false, false);
+    return new Side(plan, scan, estimatedRows(plan, bytes, session), bytes, false, false);
   }
 
-  static double estimatedBytes(LogicalPlan plan) {
-    return plan.stats().sizeInBytes().toDouble();
-  }
-
-  static double estimatedRows(LogicalPlan plan) {
+  private static double estimatedRows(LogicalPlan plan, double bytes, SparkSession session) {
     if (plan.stats().rowCount().isDefined()) {
       return plan.stats().rowCount().get().toDouble();
     }
-    double rows = estimatedBytes(plan) / Math.max(Long.BYTES, plan.schema().defaultSize());
+    double rows = bytes / Math.max(Long.BYTES, plan.schema().defaultSize());
+    if (bytes <= MAX_DOUBTED_BYTES) {
+      for (LogicalPlan child : Scala.<LogicalPlan>list(plan.children())) {
+        rows = Math.max(rows, of(child, session).rows);
+      }
+    }
     return plan.maxRows().isDefined() ? Math.min(rows, (Long) plan.maxRows().get()) : rows;
   }
 

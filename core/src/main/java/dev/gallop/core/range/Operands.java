@@ -11,6 +11,7 @@ import java.util.BitSet;
  * @param excluded rows that match nothing
  * @param unknown rows whose terms mean nothing, so that only the join's whole condition can tell
  */
+@SuppressWarnings("ArrayRecordComponent")
 public record Operands(int size, Vector[] keys, Vector[] terms, BitSet excluded, BitSet unknown) {
   /** Computes one side's operands. */
   @FunctionalInterface
