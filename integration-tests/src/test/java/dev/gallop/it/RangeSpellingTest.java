@@ -124,7 +124,7 @@ final class RangeSpellingTest extends RangeTest {
     check(query("LEFT", "l.m <> 0 AND l.n / l.m < r.n"), RANGE_JOIN, ONE);
     check(query("INNER", "l.m > r.m AND l.n / l.m < r.n AND r.n < 0"), RANGE_JOIN, "");
     check(
-        query("FULL", "r.n > l.n + 3 AND l.big + 9 > r.n"),
+        query("FULL", "r.n IS NOT NULL AND r.n > l.n + 3 AND l.big + 9 > r.n"),
         RANGE_JOIN,
         POINTS,
         List.of(NO_BROADCAST));
