@@ -2,6 +2,8 @@ package dev.gallop.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -64,8 +66,10 @@ final class HiveTest extends SparkTest {
     assertThat(oracle.check(join).rows()).hasSize(100);
     assertThat(oracle.check(join + " WHERE day = 2").rows()).hasSize(50);
     spark.conf().set("spark.sql.hive.convertMetastoreParquet", false);
-    assertThat(spark.sql("EXPLAIN " + join).first().getString(0))
-        .contains("left to Spark")
-        .doesNotContain("GallopScan");
+    oracle.check(
+        join,
+        List.of(Map.of()),
+        result ->
+            assertThat(result.belowJoin()).contains("GallopExchange").doesNotContain("GallopScan"));
   }
 }

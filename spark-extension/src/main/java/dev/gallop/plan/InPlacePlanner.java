@@ -25,6 +25,11 @@ final class InPlacePlanner {
   /** A guess at how much larger than in Parquet the rows of a side that moves are in memory. */
   private static final double EXPANSION = 3;
 
+  /** A sort of this size stays in the processor's caches, which is worth a few more tasks. */
+  private static final double CACHED_SORT_BYTES = 8 << 20;
+
+  private static final int MAX_WAVES_FOR_CACHE = 6;
+
   private final SparkSession session;
   private final GallopSettings settings;
   private final EquiJoin join;
@@ -126,12 +131,10 @@ final class InPlacePlanner {
         IntStream.range(0, zones.size())
             .mapToDouble(table -> zones.get(table).totalRows() * sides.get(table).bytesPerRow())
             .sum();
-    // The size of what moves may be a wild guess.
     int wanted =
-        Division.taskCount(
-            rows,
-            bytes + (moved == null ? 0 : Math.min(EXPANSION * moved.bytes(), 10 * bytes)),
-            session);
+        moved == null
+            ? Division.taskCount(rows, bytes, session)
+            : tasksWithSort(rows, bytes, moved);
 
     Buckets buckets = bucketsOf(scans, wanted);
     Division division =
@@ -158,6 +161,13 @@ final class InPlacePlanner {
     }
     return new InPlaceJoin(
         join, left, right, moved, new SharedTasks(scans, sides, order, division, buckets), splits);
+  }
+
+  private int tasksWithSort(long rows, double bytes, Candidate moved) {
+    // The size of what moves may be a wild guess.
+    double movedBytes = Math.min(EXPANSION * moved.bytes(), 10 * bytes);
+    int waves = (int) Math.min(MAX_WAVES_FOR_CACHE, movedBytes / CACHED_SORT_BYTES / cores);
+    return Math.max(waves * cores, Division.taskCount(rows, bytes + movedBytes, session));
   }
 
   /** A zone that can neither match nor be output is no task's work. */

@@ -106,21 +106,6 @@ final class BytesIds {
         from + values.length(id));
   }
 
-  private static int hash(BytesVector source, int row) {
-    byte[] data = source.data();
-    int at = source.start(row);
-    int end = at + source.length(row);
-    long hash = end - at;
-    for (; at + Long.BYTES <= end; at += Long.BYTES) {
-      hash = mix(hash ^ BytesVector.wordAt(data, at));
-    }
-    long tail = 0;
-    for (; at < end; at++) {
-      tail = tail << Byte.SIZE | (data[at] & 0xFF);
-    }
-    return (int) (mix(hash ^ tail) * MULTIPLIER >>> Integer.SIZE);
-  }
-
   private static long mix(long value) {
     long product = value * MULTIPLIER;
     return product ^ (product >>> 29);
@@ -149,5 +134,28 @@ final class BytesIds {
         filter[wordOf(hash)] |= 1L << hash;
       }
     }
+  }
+
+  /** Two lanes, so that their multiplications overlap. The last word may overlap the one before. */
+  private static int hash(BytesVector source, int row) {
+    byte[] data = source.data();
+    int at = source.start(row);
+    int length = source.length(row);
+    int end = at + length;
+    long first = length;
+    long second = 0;
+    if (length < Long.BYTES) {
+      for (; at < end; at++) {
+        second = second << Byte.SIZE | (data[at] & 0xFF);
+      }
+    } else {
+      for (; end - at > 2 * Long.BYTES; at += 2 * Long.BYTES) {
+        first = mix(first ^ BytesVector.wordAt(data, at));
+        second = mix(second ^ BytesVector.wordAt(data, at + Long.BYTES));
+      }
+      first ^= BytesVector.wordAt(data, Math.min(at, end - Long.BYTES));
+      second ^= BytesVector.wordAt(data, end - Long.BYTES);
+    }
+    return (int) (mix(mix(first) + second) * MULTIPLIER >>> Integer.SIZE);
   }
 }
