@@ -2,6 +2,7 @@ package dev.gallop.datasource.bounds;
 
 import dev.gallop.core.vector.BlockWriter;
 import dev.gallop.core.vector.Vector;
+import dev.gallop.datasource.file.FooterThreads;
 import dev.gallop.datasource.file.OpenFile;
 import dev.gallop.datasource.file.ParquetReadException;
 import dev.gallop.datasource.file.ParquetTable;
@@ -22,7 +23,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.util.ThreadUtils;
 
 /**
  * Finds out how a table's files are ordered, in steps of rising cost: a sample of a few files, all
@@ -38,11 +38,6 @@ public final class TableSurvey {
 
   /** Enough for five billion rows at one zone a page. Larger tables get coarser zones. */
   private static final int ZONE_BUDGET = 1 << 18;
-
-  /** Up to this many footers are read sooner than threads start. */
-  private static final int FOOTERS_PER_THREAD = 16;
-
-  private static final int MAX_FOOTER_THREADS = 16;
 
   private final SparkSession session;
   private final ParquetTable table;
@@ -81,7 +76,7 @@ public final class TableSurvey {
 
   /** All files, with bounds for the wanted keys and, where they are stored, for the others. */
   public List<FileSurvey> complete(Set<Integer> wanted) {
-    List<FileSurvey> all = surveyAll();
+    List<FileSurvey> all = new ArrayList<>(FooterThreads.map(files, this::survey));
     List<Integer> measured = List.copyOf(new TreeSet<>(wanted));
     boolean loose = measured.stream().anyMatch(looseKeys::contains);
     List<Integer> missing = new ArrayList<>();
@@ -118,23 +113,6 @@ public final class TableSurvey {
   public TableReader readerFor(List<FileSurvey> parts) {
     return reader.withSparkReader(
         session, table, parts.stream().flatMap(file -> file.sparkColumns().stream()).toList());
-  }
-
-  private List<FileSurvey> surveyAll() {
-    int threads = Math.min(MAX_FOOTER_THREADS, files.size() / FOOTERS_PER_THREAD);
-    if (threads < 2) {
-      return new ArrayList<>(files.stream().map(this::survey).toList());
-    }
-    try {
-      return Scala.list(
-          ThreadUtils.parmap(Scala.seq(files), "gallop-footers", threads, this::survey));
-    } catch (Exception e) {
-      // Spark wraps what its threads throw.
-      if (e.getCause() instanceof RuntimeException failure) {
-        throw failure;
-      }
-      throw e;
-    }
   }
 
   private List<FileSurvey> sample() {
