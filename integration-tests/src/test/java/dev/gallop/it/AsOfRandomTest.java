@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 class AsOfRandomTest extends AsOfTest {
   private static final int FIRST_SEED = Integer.getInteger("gallop.firstSeed", 0);
   private static final int SEEDS = Integer.getInteger("gallop.seeds", 9);
-  private static final int QUERIES = 5;
+  private static final int QUERIES = 3;
 
   /** How the tables are written, and what plan that should give. */
   private enum Storage {

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * remembers no more than two rows of earlier batches. The output is in the left side's order.
  */
 final class MergingJoin implements RowSource {
+  /** Covers most steps where the right side is up to about six times as dense as the left. */
+  private static final int COUNTED_ROWS = 12;
+
   private final AsOfKernels join;
   private final AsOfRules rules;
   private final KeyPrefix groups;
@@ -141,12 +144,31 @@ final class MergingJoin implements RowSource {
     for (int slot = 0; leftRow < end; slot++, leftRow++) {
       Key key = batch.key(leftRow);
       if (right != null) {
-        rightRow = rules.firstAhead(right.keys(), rightRow, right.to(), key);
+        rightRow = firstAhead(right, key);
       }
       chooser.behind[slot] = looksBack ? behind(key) : ABSENT;
       chooser.ahead[slot] = looksAhead && right != null ? ahead(key, right) : ABSENT;
     }
     return chooser.choose(right == null ? JoinedRows.NULLS : right.columns());
+  }
+
+  /** Most steps are short, and of a length that no processor could predict, so they are counted. */
+  private int firstAhead(Batch batch, Key key) {
+    int row = rightRow;
+    if (!batch.keys().isWide() && row + COUNTED_ROWS <= batch.to()) {
+      long[] words = batch.keys().words();
+      // The batch's last key is greater, so this cannot overflow.
+      long limit = key.keys().words()[key.row()] + (rules.passesEqual() ? 1 : 0);
+      int passed = 0;
+      for (int i = 0; i < COUNTED_ROWS; i++) {
+        passed += words[row + i] < limit ? 1 : 0;
+      }
+      row += passed;
+      if (passed < COUNTED_ROWS) {
+        return row;
+      }
+    }
+    return rules.firstAhead(batch.keys(), row, batch.to(), key);
   }
 
   private int behind(Key key) {

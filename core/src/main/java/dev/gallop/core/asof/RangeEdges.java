@@ -82,38 +82,11 @@ public record RangeEdges(AsOfRules rules, AsOfColumns columns, long maxBytes)
         inside.add(zone);
       }
     }
-    ZonedCursor.Skimmer skimmer = cursor.skimmer();
-    GroupReader reader = new GroupReader(columns, groups);
-
-    IntVector zoneOfGroup = new IntVector();
-    boolean isOneGroup = columns.by().isEmpty();
-    // Files read fastest from their start, but one group is found soonest from the edge itself.
-    boolean ascends = edge == EdgeRows.Edge.FIRST || !isOneGroup;
-    for (int i = 0; i < inside.size() && !(isOneGroup && zoneOfGroup.size() > 0); i++) {
-      int zone = inside.get(ascends ? i : inside.size() - 1 - i);
-      skimmer.skim(
-          zone,
-          (source, rows) ->
-              note(reader.add(source, rows), rows.count(), zone, edge, groups, zoneOfGroup));
-      if (groups.byteSize() > WORKING_FACTOR * maxBytes) {
-        return null;
-      }
+    EdgeZones search = new EdgeZones(cursor.skimmer(), columns, groups, edge);
+    if (!search.run(inside, WORKING_FACTOR * maxBytes)) {
+      return null;
     }
-    for (int group = 0; group < zoneOfGroup.size(); group++) {
-      marked.set(zones.id(zoneOfGroup.get(group)));
-    }
+    search.found().forEach(zone -> marked.set(zones.id(zone)));
     return zones.meeting(zones.filter(marked::get));
-  }
-
-  /** Ids are handed out in order, so a group is new to the first zone that has it. */
-  private static void note(
-      int[] ids, int count, int zone, EdgeRows.Edge edge, KeyTable groups, IntVector zoneOfGroup) {
-    while (zoneOfGroup.size() < groups.size()) {
-      zoneOfGroup.add(zone);
-    }
-    int[] zoneOf = zoneOfGroup.values();
-    for (int row = 0; edge == EdgeRows.Edge.LAST && row < count; row++) {
-      zoneOf[ids[row]] = zone;
-    }
   }
 }

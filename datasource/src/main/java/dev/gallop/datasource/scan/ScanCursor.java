@@ -4,23 +4,13 @@ import dev.gallop.core.cursor.Batch;
 import dev.gallop.core.cursor.MergingCursor;
 import dev.gallop.core.key.Key;
 import dev.gallop.core.memory.Workspace;
-import dev.gallop.core.vector.IntVector;
-import dev.gallop.core.vector.Layout;
-import dev.gallop.core.vector.Selection;
-import dev.gallop.core.vector.VectorPool;
 import dev.gallop.core.zone.ZonedCursor;
 import dev.gallop.core.zone.Zones;
-import dev.gallop.datasource.file.RowSpan;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.ValueType;
-import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.function.IntPredicate;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,46 +61,12 @@ final class ScanCursor implements ZonedCursor {
 
   @Override
   public Skimmer skimmer() {
-    List<DataType> types = scan.table().types();
-    List<Layout> layouts = ValueType.layouts(types);
-    // Testing the leading key for null would decode it, and most zones are known to pass.
-    List<Expression> otherFilters = new ArrayList<>(scan.filters());
-    otherFilters.removeIf(filter -> filter.semanticEquals(new IsNotNull(scan.keys().get(0))));
-    RowPipeline ofAll = new RowPipeline(otherFilters, scan.outputs(), types);
-    RowPipeline ofSome = new RowPipeline(scan.filters(), scan.outputs(), types);
-    VectorPool pool = new VectorPool();
-    IntVector passed = new IntVector();
-    return (zone, reader) -> {
-      RowPipeline pipeline = task.rows(zone) == ScanTask.Rows.ALL ? ofAll : ofSome;
-      RowGroups.Group group = rowGroups.of(zone);
-      for (int done = 0, count; done < task.zones.rows(zone); done += count) {
-        long first = task.firstRows.get(zone) + done;
-        count = pieceRows(zone, done);
-        if (group.mayPass(first, count)) {
-          try (RowSpan span = new RowSpan(group::reader, first, count, layouts, pool)) {
-            Selection rows = pipeline.filter(span, passed);
-            if (rows.count() > 0) {
-              reader.accept(
-                  (column, wanted, out) -> pipeline.project(column, span, wanted, out), rows);
-            }
-          }
-        }
-      }
-    };
+    return new ZoneSkimmer(scan, task, rowGroups, sizer);
   }
 
   @Override
   public void keepOnly(IntPredicate ids) {
     isWanted = ids;
-  }
-
-  private long bytesPerRow(int zone) {
-    return task.files.get(task.fileOfZone.get(zone)).bytesPerRow();
-  }
-
-  private int pieceRows(int zone, int rowsDone) {
-    int rows = task.zones.rows(zone);
-    return Math.min(rows - rowsDone, sizer.rows(bytesPerRow(zone), rows));
   }
 
   private final class Pieces implements Iterator<Piece> {
@@ -132,7 +88,7 @@ final class ScanCursor implements ZonedCursor {
       }
 
       int rowsLeft = task.zones.rows(zone) - rowsDone;
-      int count = pieceRows(zone, rowsDone);
+      int count = Math.min(rowsLeft, sizer.rows(task.bytesPerRow(zone), task.zones.rows(zone)));
       Piece piece =
           new Piece(
               loader,
@@ -142,7 +98,7 @@ final class ScanCursor implements ZonedCursor {
               task.rows(zone),
               task.zones.low(zone),
               task.zones.high(zone),
-              count * sizer.rowBytes(bytesPerRow(zone)),
+              count * sizer.rowBytes(task.bytesPerRow(zone)),
               (long) task.zones.id(zone) << Integer.SIZE | rowsDone);
       rowsDone = count == rowsLeft ? 0 : rowsDone + count;
       zone += count == rowsLeft ? 1 : 0;

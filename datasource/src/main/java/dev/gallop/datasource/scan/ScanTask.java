@@ -58,4 +58,8 @@ public final class ScanTask implements Serializable {
   Rows rows(int zone) {
     return Rows.values()[rows.get(zone)];
   }
+
+  long bytesPerRow(int zone) {
+    return files.get(fileOfZone.get(zone)).bytesPerRow();
+  }
 }
