@@ -95,16 +95,14 @@ class AsOfRandomTest extends AsOfTest {
       assertThat(rows)
           .as("seed %d: %s", seed, query)
           .isEqualTo(expected(query, left, right, keepsTies));
-      if (query.equality.equals("=")
-          && query.direction != Direction.NEAREST
-          && storage != Storage.BUCKETS) {
-        Query plain =
-            new Query(query.direction, query.exact, query.left, "=", -1, false, false, false);
-        boolean isSame = plain.equals(query) && !keepsTies;
-        assertThat(isSame ? rows : rows(sql(plain, storage, "t")))
-            .isEqualTo(duckRows(duck, plain, leftFiles, rightFiles));
-      }
     }
+    Direction direction = random.nextBoolean() ? Direction.BACKWARD : Direction.FORWARD;
+    Query plain =
+        new Query(
+            direction, random.nextBoolean(), random.nextBoolean(), "=", -1, false, false, false);
+    assertThat(rows(sql(plain, storage, "t")))
+        .as("seed %d: %s", seed, plain)
+        .isEqualTo(duckRows(duck, plain, leftFiles, rightFiles));
   }
 
   private static Query randomQuery(Storage storage, Random random) {

@@ -106,13 +106,8 @@ class AsOfSyntaxTest extends AsOfTest {
     mistakes.put("l ASOF JOIN r" + MATCH + "USING (1)", "list of column names");
     mistakes.put("l ASOF JOIN r" + MATCH + "ON l.t + r.t IN (SELECT 1)", "one side only");
     mistakes.put("l ASOF JOIN r" + MATCH + "ON l.t = = 1", "ASOF JOIN r MATCH_CONDITION");
-    mistakes.put("l ASOF JOIN stream r" + MATCH, "cannot read a stream");
-    spark
-        .readStream()
-        .format("rate")
-        .load()
-        .selectExpr("value t")
-        .createOrReplaceTempView("stream");
+    mistakes.put("l ASOF JOIN ticks r" + MATCH, "cannot read a stream");
+    spark.readStream().format("rate").load().selectExpr("value t").createOrReplaceTempView("ticks");
     mistakes.forEach(
         (from, message) ->
             assertThatThrownBy(() -> spark.sql("SELECT * FROM " + from), from)

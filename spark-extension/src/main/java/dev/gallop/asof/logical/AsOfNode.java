@@ -1,6 +1,7 @@
 package dev.gallop.asof.logical;
 
 import dev.gallop.datasource.sql.Scala;
+import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -12,7 +13,9 @@ import scala.collection.immutable.Seq;
  * What Scala's compiler writes for a logical join. A subclass must be public, and have one public
  * constructor that takes its {@link #arguments} in order, because Spark copies nodes by reflection.
  */
-public abstract class AsOfNode extends LogicalNode {
+public abstract class AsOfNode extends LogicalNode implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private final LogicalPlan left;
   private final LogicalPlan right;
 

@@ -34,6 +34,8 @@ import scala.math.BigInt;
  * every key is a column that Gallop can order.
  */
 public final class GallopAsOf extends AsOfNode {
+  private static final long serialVersionUID = 1L;
+
   /** The side that a hint asks to broadcast. */
   public enum Hinted {
     NEITHER,
