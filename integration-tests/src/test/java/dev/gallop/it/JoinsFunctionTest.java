@@ -48,6 +48,9 @@ final class JoinsFunctionTest extends SparkTest {
     String statement =
         followAdvice("SELECT count(*) FROM l JOIN %s ON k = `order`", "r", "r_ordered");
     assertThat(statement).contains("PARTITIONED BY (`day`)").endsWith("ORDER BY `day`, `order`");
+
+    spark.sql("SELECT count(*) FROM l JOIN r ON k = `order` WHERE r.day > 0").collect();
+    assertThat(joins("rightSide.location").get(2).getString(0)).endsWith("/advice.db/r");
   }
 
   @Test

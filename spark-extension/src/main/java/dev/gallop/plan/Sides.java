@@ -6,8 +6,10 @@ import dev.gallop.datasource.table.TableScan;
 import dev.gallop.decision.Decision;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BinaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -145,12 +147,19 @@ public final class Sides {
   }
 
   private static Decision.Table table(List<String> name, FileIndex files) {
+    List<String> partitions = List.of(files.partitionSchema().fieldNames());
+    // Once partitions are pruned, the roots are their directories, whose names hold key values.
+    String directory =
+        partitions.isEmpty()
+            ? null
+            : "/" + ExternalCatalogUtils.escapePathName(partitions.get(0)) + "=";
     List<String> paths =
         Scala.<Object>list(files.rootPaths()).stream()
-            .limit(MAX_NAMES)
             .map(Object::toString)
+            .map(path -> directory == null ? path : StringUtils.substringBefore(path, directory))
+            .distinct()
+            .limit(MAX_NAMES)
             .toList();
-    return new Decision.Table(
-        List.copyOf(name), paths, List.of(files.partitionSchema().fieldNames()));
+    return new Decision.Table(List.copyOf(name), paths, partitions);
   }
 }
