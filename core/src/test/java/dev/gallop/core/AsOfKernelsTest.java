@@ -153,7 +153,7 @@ class AsOfKernelsTest {
 
     Case(long seed) {
       random = new Random(seed);
-      Direction direction = Direction.values()[random.nextInt(3)];
+      Direction direction = List.of(Direction.values()).get(random.nextInt(3));
       boolean allTies = direction != Direction.NEAREST && random.nextInt(4) == 0;
       rules = new AsOfRules(direction, random.nextBoolean(), random.nextBoolean(), allTies);
       int groups = List.of(1, 3, 20).get(random.nextInt(3));

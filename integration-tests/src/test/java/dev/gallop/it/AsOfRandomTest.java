@@ -73,7 +73,7 @@ class AsOfRandomTest extends AsOfTest {
 
   private void check(int seed, Connection duck) throws SQLException {
     Random random = new Random(seed * 7919L);
-    Storage storage = Storage.values()[seed % Storage.values().length];
+    Storage storage = List.of(Storage.values()).get(seed % Storage.values().length);
     String key = random.nextBoolean() ? "concat('k', %s)" : "%s";
     Path leftFiles = write("l", 300, key, storage, random);
     Path rightFiles = write("r", 700, key, storage, random);
@@ -106,7 +106,7 @@ class AsOfRandomTest extends AsOfTest {
   }
 
   private static Query randomQuery(Storage storage, Random random) {
-    Direction direction = Direction.values()[random.nextInt(3)];
+    Direction direction = List.of(Direction.values()).get(random.nextInt(3));
     boolean isSql = direction != Direction.NEAREST;
     boolean mayCompare =
         isSql && !storage.order.startsWith("t") && storage != Storage.BROADCAST_LEFT;

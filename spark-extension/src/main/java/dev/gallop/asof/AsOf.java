@@ -147,11 +147,11 @@ public final class AsOf {
     if (time == null) {
       throw new IllegalStateException("An as-of join needs its time column: call on(...) first");
     }
-    if (!(left.sparkSession()
+    if (!left.sparkSession()
         .sessionState()
         .analyzer()
         .extendedResolutionRules()
-        .exists(ResolveAsOf.class::isInstance))) {
+        .exists(ResolveAsOf.class::isInstance)) {
       throw new IllegalStateException(
           "This session was started without spark.sql.extensions=dev.gallop.GallopExtensions");
     }

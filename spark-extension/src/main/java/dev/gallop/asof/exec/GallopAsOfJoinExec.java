@@ -286,7 +286,7 @@ public final class GallopAsOfJoinExec extends GallopJoinExec {
 
   private Tasks<TaskRows> inEach(BroadcastRows rows, int tasks) {
     return Tasks.of(
-        sparkContext(), Collections.nCopies(tasks, 0), Integer.class, (unused, task) -> rows::open);
+        sparkContext(), Collections.nCopies(tasks, 0), Integer.class, (unused, task) -> rows);
   }
 
   private static BroadcastRows broadcast(SparkPlan side) {
