@@ -25,15 +25,13 @@ import org.slf4j.LoggerFactory;
  *
  * @param order one that the rows of every file are in
  * @param rows an estimate, unless all footers were read
- * @param isSorted whether Gallop sorted the first file
  */
-record FooterSummary(List<SortBy.Key> order, OptionalLong rows, boolean isSorted) {
+record FooterSummary(List<SortBy.Key> order, OptionalLong rows) {
   /** Beyond this, reading the footers would delay a query more than an order could hasten it. */
   private static final int MAX_FOOTERS = 256;
 
   private static final Logger LOG = LoggerFactory.getLogger(FooterSummary.class);
-  private static final FooterSummary UNKNOWN =
-      new FooterSummary(List.of(), OptionalLong.empty(), false);
+  private static final FooterSummary UNKNOWN = new FooterSummary(List.of(), OptionalLong.empty());
 
   static FooterSummary of(List<PartitionedFile> splits, StructType columns, Configuration hadoop) {
     List<DataFile> files = splits.stream().map(FooterSummary::fileOf).distinct().toList();
@@ -53,12 +51,10 @@ record FooterSummary(List<SortBy.Key> order, OptionalLong rows, boolean isSorted
   private static FooterSummary read(
       List<DataFile> files, StructType columns, Configuration hadoop) {
     Footer first = FooterRecord.read(files.get(0), hadoop);
-    boolean isSorted = !FooterRecord.rowOrder(first).isEmpty();
     if (orderOf(first, columns).isEmpty() || files.size() > MAX_FOOTERS) {
       double scale =
           (double) files.stream().mapToLong(DataFile::length).sum() / files.get(0).length();
-      return new FooterSummary(
-          List.of(), OptionalLong.of(Math.round(scale * rowsOf(first))), isSorted);
+      return new FooterSummary(List.of(), OptionalLong.of(Math.round(scale * rowsOf(first))));
     }
     List<Footer> all =
         FooterThreads.map(
@@ -68,8 +64,7 @@ record FooterSummary(List<SortBy.Key> order, OptionalLong rows, boolean isSorted
             .map(footer -> orderOf(footer, columns))
             .reduce(FooterSummary::sharedPrefix)
             .orElseThrow(),
-        OptionalLong.of(all.stream().mapToLong(FooterSummary::rowsOf).sum()),
-        isSorted);
+        OptionalLong.of(all.stream().mapToLong(FooterSummary::rowsOf).sum()));
   }
 
   private static long rowsOf(Footer footer) {

@@ -32,7 +32,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableScan
     implements Batch, SupportsReportStatistics, SupportsReportOrdering, SupportsRuntimeFiltering {
-  /** An order holds only if no task reads two files. It is worth this many tasks, or twice more. */
+  /**
+   * An order holds only if no task reads two files. Beyond this many tasks, it is given up if it
+   * would more than double their number.
+   */
   private static final int CHEAP_TASKS = 64;
 
   /**
@@ -111,7 +114,7 @@ public final class TableScan
     FooterSummary footers = plan().footers;
     long floor = footers.rows().orElse(0) * MIN_VALUE_BYTES * Math.max(1, readSchema().size());
     long stored = parquet.estimateStatistics().sizeInBytes().orElse(0);
-    long bytes = footers.isSorted() ? Math.max(stored, floor) : stored;
+    long bytes = Math.max(stored, floor);
     return new Statistics() {
       @Override
       public OptionalLong sizeInBytes() {

@@ -23,8 +23,8 @@ final class StagingArea {
   private static final Logger LOG = LoggerFactory.getLogger(StagingArea.class);
 
   /**
-   * A file's name here, and its path within the table. It is not called {@code .parquet} here,
-   * because other engines' globs see hidden directories.
+   * A file's path here, and within the table. It is not called {@code .parquet} here, because other
+   * engines' globs see hidden directories.
    */
   record File(String staged, String published) implements Serializable {}
 

@@ -125,7 +125,8 @@ final class TaskWriter implements DataWriter<InternalRow> {
     String name =
         String.format(Locale.ROOT, "part-%05d-%s-c%03d", partition, job.writeId, files.size());
     StagingArea.File file =
-        new StagingArea.File(name + "." + attempt, directory + name + TableDirectory.FILE_SUFFIX);
+        new StagingArea.File(
+            directory + name + "." + attempt, directory + name + TableDirectory.FILE_SUFFIX);
     files.add(file);
     FSDataOutputStream stream = fileSystem().create(pathOf(file), true);
     try {
