@@ -1,6 +1,5 @@
 package dev.gallop.bench;
 
-
 import dev.gallop.bench.Job.SortedWrite;
 import java.io.IOException;
 import java.util.ArrayDeque;

@@ -1,6 +1,5 @@
 package dev.gallop.exec;
 
-
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.datasource.sql.SparkOutput;
