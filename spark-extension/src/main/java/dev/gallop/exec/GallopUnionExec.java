@@ -128,11 +128,10 @@ public final class GallopUnionExec extends GallopRowsExec implements OrderedExec
 
     @Override
     public Cursor open(List<KeyPart> parts) {
-      Cursor merged =
+      return TaskScope.own(
+          task,
           MergingCursor.of(
-              inputs.stream().map(input -> input.open(parts)).toList(), layouts, workspace);
-      TaskWorkspace.onCompletion(task, merged::close);
-      return merged;
+              inputs.stream().map(input -> input.open(parts)).toList(), layouts, workspace));
     }
   }
 }

@@ -26,8 +26,9 @@ public final class JoinTask implements RowSource {
     public TaskRows rows(TaskContext context, Function<Workspace, RowSource> join) {
       return () -> {
         long start = System.nanoTime();
-        RowSource source = join.apply(TaskWorkspace.open(context, settings, metrics.memory()));
-        TaskWorkspace.onCompletion(context, source::close);
+        RowSource source =
+            TaskScope.own(
+                context, join.apply(TaskWorkspace.open(context, settings, metrics.memory())));
         metrics.time().add(System.nanoTime() - start);
         return new JoinTask(source, this);
       };

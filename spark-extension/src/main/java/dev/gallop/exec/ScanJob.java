@@ -4,7 +4,6 @@ import dev.gallop.GallopSettings;
 import dev.gallop.core.cursor.Cursor;
 import dev.gallop.core.key.KeyPart;
 import dev.gallop.core.memory.Workspace;
-import dev.gallop.core.vector.RowSource;
 import dev.gallop.datasource.scan.OrderedScan;
 import dev.gallop.datasource.scan.ScanCounters;
 import dev.gallop.datasource.scan.ScanTask;
@@ -27,19 +26,13 @@ record ScanJob(GallopSettings settings, ScanMetrics metrics, MemoryMetrics memor
       @Override
       public Cursor open(List<KeyPart> parts) {
         assert parts.equals(ranges());
-        Cursor cursor = scan.open(zones, workspace(task), counters(task));
-        TaskWorkspace.onCompletion(task, cursor::close);
-        return cursor;
+        return TaskScope.own(task, scan.open(zones, workspace(task), counters(task)));
       }
     };
   }
 
   TaskRows stored(SplitScan scan, Split.Task splits, TaskContext task) {
-    return () -> {
-      RowSource rows = scan.open(splits, workspace(task), counters(task));
-      TaskWorkspace.onCompletion(task, rows::close);
-      return rows;
-    };
+    return () -> TaskScope.own(task, scan.open(splits, workspace(task), counters(task)));
   }
 
   private Workspace workspace(TaskContext task) {

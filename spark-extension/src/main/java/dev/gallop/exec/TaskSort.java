@@ -81,9 +81,7 @@ final class TaskSort implements OrderedRows {
 
   @Override
   public Cursor open(List<KeyPart> parts) {
-    Cursor cursor = sorted().open(parts);
-    TaskWorkspace.onCompletion(task, cursor::close);
-    return cursor;
+    return TaskScope.own(task, sorted().open(parts));
   }
 
   private RowSorter sorted() {

@@ -165,9 +165,7 @@ public final class Scatter implements AutoCloseable {
         buffer.append(current, groupByTask(routesDone, count));
       }
       routesDone += count;
-      bytes =
-          (long) Integer.BYTES * buffer.size()
-              + Arrays.stream(buffer.columns()).mapToLong(Vector::byteSize).sum();
+      bytes = (long) Integer.BYTES * buffer.size() + buffer.byteSize();
     } while (buffer.size() < wanted && bytes < MAX_BUFFER_BYTES && reservation.tryGrow(2 * bytes));
   }
 

@@ -100,24 +100,19 @@ public final class RowSorter implements AutoCloseable {
         cursors.size() == 1 ? cursors.get(0) : MergingCursor.of(cursors, layouts, workspace);
     inMemory = null;
     return new Cursor() {
-      private @Nullable Cursor open = merged;
-
       @Override
       public @Nullable Batch next() {
-        return open == null ? null : open.next();
+        return merged.next();
       }
 
       @Override
       public void seek(Key target) {
-        if (open != null) {
-          open.seek(target);
-        }
+        merged.seek(target);
       }
 
       @Override
       public void close() {
-        try (Cursor closing = open) {
-          open = null;
+        try (merged) {
           RowSorter.this.close();
         }
       }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Collects rows from many batches into one vector a column. Strings that come with dictionaries
- * stay ids, into one dictionary for all, for as long as that stays small.
+ * stay ids, into one dictionary for all, for as long as that stays small or its entries repeat.
  */
 public final class ColumnBuffer {
   private static final int MAX_ENTRIES = 1 << 16;
@@ -38,6 +38,16 @@ public final class ColumnBuffer {
   /** A dictionary grows as rows are added, so read these only once all have been. */
   public Vector[] columns() {
     return columns;
+  }
+
+  /** The bytes of the rows, and of their dictionaries. */
+  public long byteSize() {
+    return Arrays.stream(columns)
+        .mapToLong(
+            column ->
+                column.byteSize()
+                    + (column.dictionary() instanceof BytesVector entries ? entries.byteSize() : 0))
+        .sum();
   }
 
   /** The memory that the vectors hold, room to grow included. */
@@ -85,7 +95,9 @@ public final class ColumnBuffer {
     }
     KeyTable table = tables[column];
     KeyTable.Lookup lookup = lookups[column];
-    if (table == null || lookup == null || table.size() > MAX_ENTRIES) {
+    if (table == null
+        || lookup == null
+        || (table.size() > MAX_ENTRIES && size < 2 * table.size())) {
       tables[column] = null;
       lookups[column] = null;
       out.flatten();
