@@ -89,6 +89,7 @@ final class ChainTest extends SparkTest {
         List.of(
             "SELECT * FROM a LEFT JOIN b ON a.k = b.k JOIN c ON c.k <=> b.k",
             "SELECT * FROM a RIGHT JOIN b ON a.k = b.k JOIN c ON c.k <=> b.k",
+            "SELECT * FROM (SELECT a.k, bv, count(*) FROM a JOIN b ON a.k = b.k AND av = bv GROUP BY 1, 2) g JOIN c ON g.k = c.k AND bv = cv",
             "SELECT * FROM a FULL JOIN b USING (k) JOIN c USING (k)",
             "SELECT * FROM (SELECT av, min(k) k FROM a GROUP BY av) JOIN c USING (k)")) {
       assertThat(oracle.check(query, WAYS, Oracle.Result::assertMerged).belowJoin())

@@ -34,6 +34,7 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.execution.metric.SQLShuffleReadMetricsReporter;
 import org.apache.spark.sql.execution.metric.SQLShuffleWriteMetricsReporter;
+import org.apache.spark.unsafe.Platform;
 import org.apache.spark.util.ThreadUtils;
 import org.jspecify.annotations.Nullable;
 import scala.Product2;
@@ -219,7 +220,9 @@ public final class BlockShuffle {
       // What Spark's exchange would count, since adaptive execution broadcasts by this size.
       dataSize.add((long) Long.BYTES * (layouts.size() + 1) * block.rows() + block.valueBytes());
       UnsafeRow row = new UnsafeRow(0);
-      row.pointTo(copies ? block.copyOfBytes() : block.bytes().array(), block.bytes().limit());
+      ByteBuffer bytes = copies ? ByteBuffer.wrap(block.copyOfBytes()) : block.bytes();
+      row.pointTo(
+          bytes.array(), (long) Platform.BYTE_ARRAY_OFFSET + bytes.arrayOffset(), bytes.limit());
       return new Tuple2<>(block.task() % partitions, row);
     }
   }

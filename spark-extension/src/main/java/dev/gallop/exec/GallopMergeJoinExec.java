@@ -26,6 +26,9 @@ import org.apache.spark.sql.catalyst.plans.physical.PartitioningCollection;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.collection.immutable.Seq;
@@ -231,8 +234,28 @@ public final class GallopMergeJoinExec extends GallopJoinExec {
     return tasking.isChained();
   }
 
+  /**
+   * An exchange of Spark's inside a side that was planned in place would lose rows without a sign.
+   */
+  private void checkInPlace(SparkPlan side) {
+    SparkPlan input = side instanceof GallopSortExec sort ? sort.child() : side;
+    if (choices.get().parts() != null
+        && ShuffleRead.of(input) == null
+        && input.exists(
+            node ->
+                node instanceof ShuffleExchangeLike
+                    || node instanceof ShuffleQueryStageExec
+                    || node instanceof ReusedExchangeExec)) {
+      throw new IllegalStateException(
+          "Spark shuffled a side that Gallop had planned in place. Set spark.gallop.mode=off for this query:\n"
+              + input);
+    }
+  }
+
   @Override
   protected Tasks<TaskRows> doExecuteRows() {
+    checkInPlace(left);
+    checkInPlace(right);
     Divisible<OrderedRows> leftUnits = divisible(left);
     Divisible<OrderedRows> rightUnits = divisible(right);
     if (!tasking.splitsHotKeys()

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -88,7 +87,7 @@ public record Buckets(List<Integer> keys, int count) {
 
   /** The zones of each bucket. */
   public List<Zones> divide(ZonedTable table, Zones zones) {
-    Map<ParquetTable.ListedFile, Integer> known = new IdentityHashMap<>();
+    IdentityHashMap<ParquetTable.ListedFile, Integer> known = new IdentityHashMap<>();
     return zones.groupBy(
         id -> known.computeIfAbsent(table.fileOf(id).listed(), Buckets::bucketOf) % count, count);
   }

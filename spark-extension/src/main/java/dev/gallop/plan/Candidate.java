@@ -39,6 +39,10 @@ record Candidate(
     }
   }
 
+  boolean isLeft() {
+    return side.equals("left");
+  }
+
   List<InPlaceInput.Scan> scans() {
     return input == null ? List.of() : input.scans();
   }

@@ -66,7 +66,7 @@ public final class CostRules {
   /** What can be said against a broadcast before any file is read. */
   void checkBroadcasts(Join join, Candidate left, Candidate right) throws CannotTake {
     for (Candidate built : broadcastSides(join, left, right)) {
-      Candidate other = built == left ? right : left;
+      Candidate other = built.isLeft() ? right : left;
       if (built.plan().stats().sizeInBytes().toDouble() <= TINY_BYTES && !seeksWin(other, built)) {
         throw new CannotTake("the " + built.side() + " side is tiny, and best broadcast");
       }
@@ -84,10 +84,12 @@ public final class CostRules {
 
   /** Whether to keep one side in place and move the other. */
   boolean favoursMoving(Join join, Candidate left, Candidate right, Candidate staying) {
-    Candidate moving = staying == left ? right : left;
+    Candidate moving = staying.isLeft() ? right : left;
     List<Candidate> built = broadcastSides(join, left, right);
     if (!built.isEmpty()) {
-      return built.size() == 1 && built.get(0) == moving && seeksWin(staying, moving);
+      return built.size() == 1
+          && built.get(0).isLeft() == moving.isLeft()
+          && seeksWin(staying, moving);
     }
     return isFlat(staying.plan())
         && isFlat(moving.plan())
@@ -127,7 +129,7 @@ public final class CostRules {
     return Stream.of(left, right)
         .filter(
             side ->
-                side == left
+                side.isLeft()
                     ? spark.canBuildBroadcastLeft(join.joinType())
                     : spark.canBuildBroadcastRight(join.joinType()))
         .filter(side -> spark.canBroadcastBySize(side.plan(), conf))

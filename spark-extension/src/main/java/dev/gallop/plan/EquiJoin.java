@@ -7,6 +7,7 @@ import dev.gallop.exec.InputOrder;
 import dev.gallop.exec.JoinTypes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
@@ -108,23 +109,29 @@ public record EquiJoin(Join join, List<KeyPair> keys, @Nullable Expression condi
   }
 
   /**
-   * The same join with its keys in the order of some others, which its output must be ordered by.
+   * The same join with its keys in the order of some others. Those must all be of one side whose
+   * order the output keeps, because Spark knows no partitioning by keys of both.
    */
   EquiJoin inOrderOf(List<Expression> wanted) throws CannotTake {
-    List<KeyPair> ordered = new ArrayList<>();
-    for (Expression key : wanted) {
-      keys.stream()
-          .filter(pair -> !pair.nullSafe && !ordered.contains(pair))
-          .filter(
-              pair ->
-                  (JoinTypes.canSplit(join.joinType(), 0) && pair.left.semanticEquals(key))
-                      || (JoinTypes.canSplit(join.joinType(), 1) && pair.right.semanticEquals(key)))
-          .findFirst()
-          .ifPresent(ordered::add);
+    for (int side = 0; side < 2; side++) {
+      List<Expression> own = orderOf(side).keys();
+      List<KeyPair> ordered =
+          wanted.stream()
+              .flatMap(
+                  key ->
+                      IntStream.range(0, own.size())
+                          .filter(i -> own.get(i).semanticEquals(key))
+                          .limit(1)
+                          .mapToObj(keys::get))
+              .filter(pair -> !pair.nullSafe)
+              .distinct()
+              .toList();
+      if (JoinTypes.canSplit(join.joinType(), side)
+          && ordered.size() == wanted.size()
+          && ordered.size() == keys.size()) {
+        return new EquiJoin(join, ordered, condition);
+      }
     }
-    if (ordered.size() != wanted.size() || ordered.size() != keys.size()) {
-      throw new CannotTake("it has other keys");
-    }
-    return new EquiJoin(join, ordered, condition);
+    throw new CannotTake("it has other keys");
   }
 }

@@ -11,7 +11,6 @@ import dev.gallop.exec.Tasking;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -30,7 +29,8 @@ final class InPlaceJoin implements PlannedJoin, InPlaceInput.Assembly {
   private final @Nullable Candidate moved;
   private final SharedTasks tasks;
   private final boolean splitsHotKeys;
-  private final Map<InPlaceInput.Chain, Decision> chainDecisions = new IdentityHashMap<>();
+  private final IdentityHashMap<InPlaceInput.Chain, Decision> chainDecisions =
+      new IdentityHashMap<>();
 
   InPlaceJoin(
       EquiJoin join,
@@ -46,7 +46,7 @@ final class InPlaceJoin implements PlannedJoin, InPlaceInput.Assembly {
     this.splitsHotKeys = splitsHotKeys;
     for (Candidate side : sides) {
       for (InPlaceInput.Chain chain :
-          side == moved ? List.<InPlaceInput.Chain>of() : inputOf(side).chains()) {
+          moves(side) ? List.<InPlaceInput.Chain>of() : inputOf(side).chains()) {
         Join logical = chain.join().join();
         List<Decision.Side> described =
             List.of(inPlace(logical.left(), chain.left()), inPlace(logical.right(), chain.right()));
@@ -73,7 +73,7 @@ final class InPlaceJoin implements PlannedJoin, InPlaceInput.Assembly {
         sides.stream()
             .map(
                 side ->
-                    side == moved
+                    moves(side)
                         ? side.unordered(Decision.Placement.SHUFFLED)
                         : inPlace(side.plan(), inputOf(side)))
             .toList());
@@ -85,7 +85,7 @@ final class InPlaceJoin implements PlannedJoin, InPlaceInput.Assembly {
     List<SparkPlan> children = new ArrayList<>();
     for (Candidate side : sides) {
       children.add(
-          side == moved
+          moves(side)
               ? tasks.exchange(current.children().apply(children.size()), side.order())
               : inputOf(side).toPhysical(this));
     }
@@ -178,5 +178,9 @@ final class InPlaceJoin implements PlannedJoin, InPlaceInput.Assembly {
 
   private static InPlaceInput inputOf(Candidate side) {
     return Objects.requireNonNull(side.input());
+  }
+
+  private boolean moves(Candidate side) {
+    return moved != null && moved.isLeft() == side.isLeft();
   }
 }

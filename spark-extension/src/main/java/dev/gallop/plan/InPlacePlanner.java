@@ -68,7 +68,7 @@ final class InPlacePlanner {
     }
     for (Candidate staying :
         left.bytes() >= right.bytes() ? List.of(left, right) : List.of(right, left)) {
-      List<Integer> ordered = staying == left ? leftOrder : rightOrder;
+      List<Integer> ordered = staying.isLeft() ? leftOrder : rightOrder;
       if (!ordered.isEmpty() && mayStayAlone(staying)) {
         return divide(List.of(staying), other(staying), ordered);
       }
@@ -99,7 +99,7 @@ final class InPlacePlanner {
   }
 
   private Candidate other(Candidate side) {
-    return side == left ? right : left;
+    return side.isLeft() ? right : left;
   }
 
   private static Decision.Side sideLeftToSpark(Candidate side, List<Integer> orderedKeys) {
@@ -146,7 +146,9 @@ final class InPlacePlanner {
                     .mapToObj(table -> buckets.divide(order.tables().get(table), zones.get(table)))
                     .toList());
     boolean splits =
-        areScans && buckets == null && hasHotKey(division, wanted, moved == left ? 1 : 0);
+        areScans
+            && buckets == null
+            && hasHotKey(division, wanted, moved != null && moved.isLeft() ? 1 : 0);
     if (weighsCost && buckets == null) {
       if (ordered.size() < join.keys().size()) {
         for (Zones table : order.tables().stream().map(ZonedTable::zones).toList()) {

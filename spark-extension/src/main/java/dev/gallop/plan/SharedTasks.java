@@ -8,7 +8,6 @@ import dev.gallop.exec.ScanPlan;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
@@ -21,7 +20,7 @@ final class SharedTasks {
   private final KeyOrder order;
   private final Division division;
   private final @Nullable Buckets buckets;
-  private final Map<InPlaceInput.Scan, ScanPlan> plans = new IdentityHashMap<>();
+  private final IdentityHashMap<InPlaceInput.Scan, ScanPlan> plans = new IdentityHashMap<>();
 
   SharedTasks(
       List<InPlaceInput.Scan> scans,

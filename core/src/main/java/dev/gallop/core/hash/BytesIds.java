@@ -146,7 +146,7 @@ final class BytesIds {
     long second = 0;
     if (length < Long.BYTES) {
       for (; at < end; at++) {
-        second = second << Byte.SIZE | (data[at] & 0xFF);
+        second = (second << Byte.SIZE) | (data[at] & 0xFF);
       }
     } else {
       for (; end - at > 2 * Long.BYTES; at += 2 * Long.BYTES) {
@@ -156,6 +156,6 @@ final class BytesIds {
       first ^= BytesVector.wordAt(data, Math.min(at, end - Long.BYTES));
       second ^= BytesVector.wordAt(data, end - Long.BYTES);
     }
-    return (int) (mix(mix(first) + second) * MULTIPLIER >>> Integer.SIZE);
+    return (int) ((mix(mix(first) + second) * MULTIPLIER) >>> Integer.SIZE);
   }
 }

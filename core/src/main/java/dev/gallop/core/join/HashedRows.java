@@ -66,7 +66,7 @@ public final class HashedRows implements AutoCloseable {
       buffer.append(rows, Selection.range(0, rows.size()));
       // The table has a copy of each distinct string.
       long bytes = 3 * buffer.heldBytes() + (long) TABLE_BYTES_PER_ROW * buffer.size();
-      if (buffer.size() > MAX_ROWS || !reservation.tryGrow(bytes)) {
+      if (buffer.size() > MAX_ROWS || bytes > Integer.MAX_VALUE || !reservation.tryGrow(bytes)) {
         return false;
       }
     }

@@ -66,6 +66,7 @@ final class WordSorter {
   }
 
   /** A range of pairs. */
+  @SuppressWarnings("ArrayRecordComponent")
   private record Pairs(long[] words, int[] rows, int from) {}
 
   private final int[] counts = new int[1 << MAX_DIGIT_BITS];

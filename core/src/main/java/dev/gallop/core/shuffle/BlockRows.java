@@ -29,10 +29,7 @@ public final class BlockRows implements RowSource {
       return null;
     }
     ByteBuffer block = blocks.next();
-    return Rows.of(
-        Columns.of(columns),
-        reader.read(block.array(), block.position(), columns),
-        column -> columns[column]);
+    return Rows.of(Columns.of(columns), reader.read(block, columns), column -> columns[column]);
   }
 
   @Override

@@ -8,7 +8,6 @@ import dev.gallop.core.vector.IntVector;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -52,7 +51,7 @@ public final class Cells implements AutoCloseable {
       Cell cell = cells.computeIfAbsent(BlockReader.cellOf(block), id -> new Cell());
       cell.rows += BlockReader.rowsOf(block);
       if (file == null && reservation.tryGrow(2 * (heldBytes + block.limit()))) {
-        cell.held.add(Arrays.copyOf(block.array(), block.limit()));
+        cell.held.add(BlockReader.copyOf(block));
         heldBytes += block.limit();
       } else {
         file = file == null ? workspace.newSpillFile() : file;

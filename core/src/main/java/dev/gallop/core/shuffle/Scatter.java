@@ -3,6 +3,7 @@ package dev.gallop.core.shuffle;
 import dev.gallop.core.memory.Reservation;
 import dev.gallop.core.memory.Workspace;
 import dev.gallop.core.store.ColumnBuffer;
+import dev.gallop.core.vector.BlockReader;
 import dev.gallop.core.vector.BlockWriter;
 import dev.gallop.core.vector.BytesVector;
 import dev.gallop.core.vector.Columns;
@@ -42,7 +43,7 @@ public final class Scatter implements AutoCloseable {
    */
   public record Block(int task, ByteBuffer bytes, int rows, long valueBytes) {
     public byte[] copyOfBytes() {
-      return Arrays.copyOf(bytes.array(), bytes.limit());
+      return BlockReader.copyOf(bytes);
     }
   }
 
@@ -116,17 +117,27 @@ public final class Scatter implements AutoCloseable {
         Rows.of(
             Columns.of(buffer.columns()),
             Selection.of(grouped.values(), position, grouped.size() - position));
-    block.clear();
-    while (block.size() < ofTask.size() && !block.isFull()) {
-      block.append(ofTask, block.size(), ofTask.size() - block.size());
+    long valueBytes = gather(ofTask, ofTask.size());
+    // The block's size counted only the ids of strings, which may be written out in full.
+    while (valueBytes > 8 * MAX_BLOCK_BYTES && block.size() > 1) {
+      valueBytes = gather(ofTask, block.size() / 2);
     }
     position += block.size();
+    return new Block(
+        task, writer.write(block.vectors(), block.size(), task), block.size(), valueBytes);
+  }
+
+  /** Fills the block with up to {@code limit} rows, and returns the length of their strings. */
+  private long gather(Rows ofTask, int limit) {
+    block.clear();
+    while (block.size() < limit && !block.isFull()) {
+      block.append(ofTask, block.size(), limit - block.size());
+    }
     long valueBytes = 0;
     for (Vector column : block.vectors()) {
       valueBytes += column instanceof BytesVector values ? values.totalLength() : 0;
     }
-    return new Block(
-        task, writer.write(block.vectors(), block.size(), task), block.size(), valueBytes);
+    return valueBytes;
   }
 
   private void listRows(IntVector taskRuns) {

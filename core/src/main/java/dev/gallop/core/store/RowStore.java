@@ -173,7 +173,7 @@ public final class RowStore implements AutoCloseable {
 
   private Block load(int block) {
     Vector[] vectors = all(loadedKeys, loadedColumns);
-    int size = reader.read(Objects.requireNonNull(file).read(block).array(), 0, vectors);
+    int size = reader.read(Objects.requireNonNull(file).read(block), vectors);
     return new Block(
         loadedKeys,
         Columns.of(loadedColumns),

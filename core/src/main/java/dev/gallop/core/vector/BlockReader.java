@@ -9,17 +9,27 @@ public final class BlockReader {
   private int position;
 
   public static int rowsOf(ByteBuffer block) {
-    return (int) (long) BlockWriter.LONG.get(block.array(), block.position());
+    return (int) headerOf(block);
   }
 
   public static int cellOf(ByteBuffer block) {
-    return (int) ((long) BlockWriter.LONG.get(block.array(), block.position()) >>> Integer.SIZE);
+    return (int) (headerOf(block) >>> Integer.SIZE);
+  }
+
+  public static byte[] copyOf(ByteBuffer block) {
+    byte[] copy = new byte[block.remaining()];
+    block.get(block.position(), copy);
+    return copy;
+  }
+
+  private static long headerOf(ByteBuffer block) {
+    return (long) BlockWriter.LONG.get(block.array(), block.arrayOffset() + block.position());
   }
 
   /** Replaces the vectors' content by that of a block, and returns its count of rows. */
-  public int read(byte[] block, int offset, Vector[] columns) {
-    bytes = block;
-    position = offset;
+  public int read(ByteBuffer block, Vector[] columns) {
+    bytes = block.array();
+    position = block.arrayOffset() + block.position();
     int rows = (int) next();
     for (Vector column : columns) {
       column.clear();
