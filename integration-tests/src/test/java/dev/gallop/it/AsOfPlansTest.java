@@ -220,4 +220,20 @@ class AsOfPlansTest extends AsOfTest {
           .containsExactly("(-5000000000000000,-1)", "(0,-1)", "(5000000000000000,1)");
     }
   }
+
+  @Test
+  void samplingDoesNotAddToObservedMetrics() {
+    spark.conf().set(BROADCAST, -1);
+    Dataset<Row> observed = spark.range(500).toDF("t").observe("seen", functions.count("*"));
+    Dataset<Row> joined = AsOf.of(observed, spark.range(9).toDF("t")).on("t").leftJoin();
+    assertThat(joined.collectAsList()).hasSize(500);
+    assertThat(joined.queryExecution().observedMetrics().apply("seen").getLong(0)).isEqualTo(500);
+  }
+
+  @Test
+  void aGeneratedSideIsNotBroadcast() {
+    run(
+        "SELECT * FROM (SELECT explode(sequence(0, 9)) t) l ASOF JOIN range(99) r MATCH_CONDITION (l.t >= r.id)",
+        "right side is broadcast");
+  }
 }

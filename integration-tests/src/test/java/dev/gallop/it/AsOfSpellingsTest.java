@@ -147,4 +147,27 @@ class AsOfSpellingsTest extends AsOfTest {
     assertThatThrownBy(() -> join.on("sym", "ticker").nearest().leftJoin())
         .hasMessageContaining("nearest STRING");
   }
+
+  @Test
+  void theRewriteKeepsGuardsClocksAndPartitionPruning() {
+    tables();
+    String guarded =
+        "SELECT l.t, max(r.t) FROM l LEFT JOIN r ON l.t >= r.t AND l.k * v > 0 AND l.t - r.t <= 100 DIV l.k GROUP BY l.t";
+    check(guarded, "", guarded);
+
+    spark.conf().set("spark.sql.session.timeZone", "America/New_York");
+    String skippedHour =
+        "SELECT string(max(r.t)) FROM VALUES (TIMESTAMP '2024-03-10 05:00') l(t) JOIN VALUES (TIMESTAMP_NTZ '2024-03-10 02:30'), (TIMESTAMP_NTZ '2024-03-10 03:10') r(t) ON r.t <= l.t";
+    assertThat(oracle.run(skippedHour, "auto").rows()).containsExactly("(2024-03-10 03:10:00)");
+
+    partitionedTable("r", "k", "SELECT id t, int(id % 2) k FROM range(9)");
+    table("l", "SELECT id t, int(id % 2) k FROM range(9)");
+    assertThat(
+            spark
+                .sql("SELECT max(r.t)" + JOINED + "WHERE l.t = 7")
+                .queryExecution()
+                .optimizedPlan()
+                .toString())
+        .contains("dynamicpruning");
+  }
 }

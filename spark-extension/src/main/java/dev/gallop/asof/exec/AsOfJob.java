@@ -12,6 +12,7 @@ import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.PairCondition;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.datasource.sql.ValueType;
+import dev.gallop.exec.ByCell;
 import dev.gallop.exec.Inputs;
 import dev.gallop.exec.OrderedRows;
 import java.io.Serializable;
@@ -67,17 +68,23 @@ record AsOfJob(
   record Right(OrderedRows rows, @Nullable Zones zones) {}
 
   RowSource open(OrderedRows leftRows, Right rightRows, Workspace workspace) {
-    List<KeyPart> parts =
-        rightRows.zones != null
-            ? rightRows.rows.ranges()
-            : KeyPart.union(leftRows.ranges(), rightRows.rows.ranges());
     AsOfKernels kernels =
         new AsOfKernels(
             rules, left.columns(), right.columns(), compile(reach), compile(filter), workspace);
+    return ByCell.join(
+        leftRows,
+        rightRows.rows,
+        (first, second) -> open(kernels, first, second, rightRows.zones),
+        workspace);
+  }
+
+  private RowSource open(
+      AsOfKernels kernels, OrderedRows first, OrderedRows second, @Nullable Zones zones) {
+    List<KeyPart> parts =
+        zones != null ? second.ranges() : KeyPart.union(first.ranges(), second.ranges());
     return byGroup
-        ? kernels.byGroupAndTime(
-            parts, leftRows.open(parts), () -> rightRows.rows.open(parts), rightRows.zones)
-        : kernels.byTime(leftRows.open(parts), rightRows.rows.open(parts));
+        ? kernels.byGroupAndTime(parts, first.open(parts), () -> second.open(parts), zones)
+        : kernels.byTime(first.open(parts), second.open(parts));
   }
 
   private @Nullable JoinCondition compile(@Nullable Expression condition) {

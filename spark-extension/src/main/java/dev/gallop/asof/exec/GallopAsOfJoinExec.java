@@ -175,10 +175,13 @@ public final class GallopAsOfJoinExec extends GallopJoinExec {
         : new UnknownPartitioning(stays ? below.numPartitions() : 0);
   }
 
-  /** A sweep promises no order, because it sorts by group if its memory runs out. */
+  /** A sweep sorts by group if its memory runs out, and a shuffle may be joined cell by cell. */
   @Override
   public Seq<SortOrder> outputOrdering() {
-    boolean keepsOrder = method.byGroup && !method.options.rules().allTies();
+    boolean keepsOrder =
+        method.byGroup
+            && !method.options.rules().allTies()
+            && method.arrangement != Arrangement.HASHED;
     return InputOrder.ascending(
         keysOf(0).stream().takeWhile(key -> keepsOrder && isOutput(key)).toList());
   }

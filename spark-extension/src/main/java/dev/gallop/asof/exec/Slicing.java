@@ -10,6 +10,7 @@ import dev.gallop.datasource.sql.Scala;
 import dev.gallop.exec.Divisible;
 import dev.gallop.exec.GallopRoutedExchangeExec;
 import dev.gallop.exec.GallopSortExec;
+import dev.gallop.exec.Inputs;
 import dev.gallop.exec.OrderedRows;
 import dev.gallop.exec.Routers;
 import dev.gallop.exec.Sample;
@@ -24,7 +25,10 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.execution.CollectMetricsExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeLike;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
@@ -82,8 +86,10 @@ final class Slicing {
       SparkSession session) {
     Tasks<TaskRows> leftRows = left.executeRows();
     Tasks<TaskRows> rightRows = right.executeRows();
-    Sample sample = Sample.of(leftRows, job.left().keys(), job.left().types(), SAMPLE_ROWS);
-    Sample other = Sample.of(rightRows, job.right().keys(), job.right().types(), SAMPLE_ROWS);
+    Sample sample =
+        Sample.of(toSample(left, leftRows), job.left().keys(), job.left().types(), SAMPLE_ROWS);
+    Sample other =
+        Sample.of(toSample(right, rightRows), job.right().keys(), job.right().types(), SAMPLE_ROWS);
     Selection all = Selection.range(0, other.weights().size());
     for (int key = 0; key < sample.columns().size(); key++) {
       sample.columns().get(key).append(other.columns().get(key), all);
@@ -124,7 +130,22 @@ final class Slicing {
   /** The input of a sort's exchange, which more tasks can read than the hot partition. */
   private static GallopRoutedExchangeExec again(GallopSortExec sort) {
     ShuffleRead read = Objects.requireNonNull(ShuffleRead.of(sort.child()));
-    return new GallopRoutedExchangeExec("by time", read.exchange().child());
+    return new GallopRoutedExchangeExec("by time", unobserved(read.exchange().child()));
+  }
+
+  private static Tasks<TaskRows> toSample(GallopRoutedExchangeExec side, Tasks<TaskRows> rows) {
+    SparkPlan plain = unobserved(side.child());
+    return plain.equals(side.child()) ? rows : Inputs.rows(plain);
+  }
+
+  /** A stage that runs a second time must not add to what {@code Dataset.observe} counts. */
+  private static SparkPlan unobserved(SparkPlan plan) {
+    if (plan instanceof CollectMetricsExec observer) {
+      return unobserved(observer.child());
+    }
+    return plan instanceof ShuffleExchangeLike || plan instanceof BroadcastExchangeLike
+        ? plan
+        : plan.mapChildren(Slicing::unobserved);
   }
 
   private static Routers routers(

@@ -26,6 +26,8 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
 import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 
@@ -110,10 +112,13 @@ record Demand(List<Expression> perLeftRow, List<Extreme> extremes) {
         extreme.value instanceof CreateNamedStruct struct && struct.valExprs().nonEmpty()
             ? struct.valExprs().head()
             : extreme.value;
+    // A cast from one kind of timestamp to the other loses their order where the clocks change.
+    boolean isTimestamp =
+        value.dataType() instanceof TimestampType || value.dataType() instanceof TimestampNTZType;
     return extreme.direction == times.direction()
         && cannotFail(value)
         && (value.semanticEquals(times.second())
-            || value.semanticEquals(unwidened(times.second())));
+            || (!isTimestamp && value.semanticEquals(unwidened(times.second()))));
   }
 
   private static Expression unwidened(Expression time) {

@@ -7,10 +7,12 @@ import dev.gallop.datasource.sql.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.DenseRank;
+import org.apache.spark.sql.catalyst.expressions.DynamicPruning;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -36,6 +38,8 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.execution.dynamicpruning.PartitionPruning$;
+import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,10 +63,10 @@ public final class FindAsOf extends Rule<LogicalPlan> {
         || GallopSettings.mode(session.sessionState().conf()) == GallopSettings.Mode.OFF) {
       return plan;
     }
-    return plan.transformDown(Plans.everywhere(FindAsOf::rewrite));
+    return plan.transformDown(Plans.everywhere(this::rewrite));
   }
 
-  private static LogicalPlan rewrite(LogicalPlan node) {
+  private LogicalPlan rewrite(LogicalPlan node) {
     if (node instanceof Aggregate aggregate) {
       return narrowInput(aggregate, demandOf(aggregate));
     }
@@ -75,7 +79,7 @@ public final class FindAsOf extends Rule<LogicalPlan> {
     return node;
   }
 
-  private static LogicalPlan narrowInput(LogicalPlan node, @Nullable Demand demand) {
+  private LogicalPlan narrowInput(LogicalPlan node, @Nullable Demand demand) {
     if (demand == null) {
       return node;
     }
@@ -85,8 +89,28 @@ public final class FindAsOf extends Rule<LogicalPlan> {
               && project.expressions().forall(Expression::deterministic)) {
             return narrowInput(project, demand.below(project));
           }
-          return child instanceof Join join ? demand.narrow(join) : child;
+          if (!(child instanceof Join join)) {
+            return child;
+          }
+          LogicalPlan narrowed = demand.narrow(join);
+          return narrowed instanceof Join || prunesPartitions(join) ? join : narrowed;
         });
+  }
+
+  /** Whether Spark's broadcast of one side would spare it most of the other's files. */
+  private boolean prunesPartitions(Join join) {
+    SQLConf conf = session.sessionState().conf();
+    if (GallopSettings.mode(conf) == GallopSettings.Mode.FORCE) {
+      return false;
+    }
+    List<LogicalPlan> sides = Scala.list(PartitionPruning$.MODULE$.apply(join).children());
+    return IntStream.range(0, 2)
+        .anyMatch(
+            side ->
+                sides.get(side) instanceof Filter filter
+                    && filter.condition() instanceof DynamicPruning
+                    && sides.get(1 - side).stats().sizeInBytes().toDouble()
+                        <= conf.autoBroadcastJoinThreshold());
   }
 
   private static @Nullable Demand demandOf(Window window, List<Expression> filters) {

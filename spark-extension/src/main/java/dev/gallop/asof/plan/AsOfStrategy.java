@@ -17,6 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.types.DataType;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -77,8 +78,8 @@ public final class AsOfStrategy extends JoinStrategy {
     } else if (hinted == GallopAsOf.Hinted.LEFT && canThin) {
       return new MovedAsOf(join, conditions, Arrangement.BROADCAST_LEFT, "");
     }
-    double leftBytes = join.left().stats().sizeInBytes().toDouble();
-    double rightBytes = join.right().stats().sizeInBytes().toDouble();
+    double leftBytes = bytesOf(join.left());
+    double rightBytes = bytesOf(join.right());
     long small = session.sessionState().conf().autoBroadcastJoinThreshold();
     String reason;
     try {
@@ -98,5 +99,12 @@ public final class AsOfStrategy extends JoinStrategy {
       arrangement = Arrangement.BROADCAST_RIGHT;
     }
     return new MovedAsOf(join, conditions, arrangement, reason);
+  }
+
+  /** Spark takes a generator to be as small as its input, however many rows it makes. */
+  private static double bytesOf(LogicalPlan side) {
+    return side.containsPattern(TreePattern.GENERATE())
+        ? Double.POSITIVE_INFINITY
+        : side.stats().sizeInBytes().toDouble();
   }
 }

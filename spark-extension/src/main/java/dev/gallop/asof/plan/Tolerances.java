@@ -5,6 +5,7 @@ import dev.gallop.asof.logical.Inequality;
 import dev.gallop.asof.logical.Plans;
 import dev.gallop.asof.logical.Shifts;
 import dev.gallop.core.asof.Direction;
+import dev.gallop.datasource.sql.Scala;
 import java.time.Duration;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;
@@ -13,7 +14,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Abs;
 import org.apache.spark.sql.catalyst.expressions.Add;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.DateAdd;
 import org.apache.spark.sql.catalyst.expressions.DateDiff;
@@ -88,6 +91,12 @@ final class Tolerances {
   }
 
   private void classify(Expression conjunct) {
+    // Bounds are tested first, and an earlier conjunct may be what keeps this one from failing.
+    if (!others.isEmpty()
+        && !Scala.find(conjunct, Expression.class).stream().allMatch(Tolerances::needsNoGuard)) {
+      others.add(conjunct);
+      return;
+    }
     if (Plans.readsOnly(conjunct, join.left())) {
       bounds.add(conjunct);
       return;
@@ -107,6 +116,19 @@ final class Tolerances {
     if (isBound && clockError > 0) {
       addLoosened(less);
     }
+  }
+
+  private static boolean needsNoGuard(Expression part) {
+    return part instanceof Attribute
+        || part instanceof Literal
+        || part instanceof BinaryComparison
+        || part instanceof Abs
+        || part instanceof Add
+        || part instanceof DateAdd
+        || part instanceof DateSub
+        || isDifference(part)
+        || Shifts.isTimestampShift(part)
+        || (part instanceof Cast cast && Cast.canUpCast(cast.child().dataType(), cast.dataType()));
   }
 
   /** Whether it only repeats the direction, as one half of a BETWEEN does. */
