@@ -9,6 +9,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.catalyst.plans.logical.BROADCAST;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 
@@ -148,6 +149,26 @@ final class RangePlanTest extends RangeTest {
     assertThat(few.rows()).containsExactly("(100000)");
     oracle.checkDeclined(
         COUNT + "range(100) a JOIN range(100) b ON a.id < b.id", "auto", "so few rows");
+  }
+
+  @Test
+  void anExplodedRowIsNotTakenForOne() {
+    expect(
+        COUNT + "range(3000) JOIN (SELECT explode(sequence(0, 2999)) x) ON id BETWEEN x AND x + 1",
+        "(5999)",
+        "a band");
+  }
+
+  @Test
+  void anObservedSideIsNeverReadTwice() {
+    spark.conf().set(BROADCAST_LIMIT, "-1");
+    spark.range(500).observe("seen", functions.count("id")).createOrReplaceTempView("l");
+    spark.range(100).createOrReplaceTempView("r");
+    for (String join : List.of("LEFT", "FULL")) {
+      Oracle.Result result =
+          oracle.checkDeclined(query(join, "l.id BETWEEN r.id AND r.id + 1"), "force", "observed");
+      assertThat(result.nodes(RANGE_JOIN)).isEmpty();
+    }
   }
 
   /** Nested loops, or every pair of the one key, would not end. */

@@ -12,6 +12,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.optimizer.JoinSelectionHelper;
 import org.apache.spark.sql.catalyst.plans.LeftAnti$;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
+import org.apache.spark.sql.catalyst.plans.logical.CollectMetrics;
 import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
@@ -133,6 +134,8 @@ final class RangePlanner {
       throw new CannotTake(
           "a side of this full join is not deterministic, and would be read twice");
     }
+    checkRereadable(left);
+    checkRereadable(right);
     JoinHint hint = join.join().hint();
     RangeJoin pairs = join.as(LeftOuter$.MODULE$, left.plan(), right.plan(), hint);
     RangeJoin unmatched =
@@ -145,7 +148,14 @@ final class RangePlanner {
         spread(pairs, List.of(left, right)), spread(unmatched, List.of(right, left)));
   }
 
-  private PlannedRangeJoin spread(RangeJoin join, List<Side> sides) {
+  private static void checkRereadable(Side side) throws CannotTake {
+    if (side.plan().exists(CollectMetrics.class::isInstance)) {
+      throw new CannotTake(
+          "a side would be read twice, and its observed metrics would count double");
+    }
+  }
+
+  private PlannedRangeJoin spread(RangeJoin join, List<Side> sides) throws CannotTake {
     Origin build = buildSide(join, sides);
     Side built = sides.get(build.index());
     boolean broadcasts = join.canBroadcast(build) && (isHinted(join, build) || isSmall(built));
@@ -156,6 +166,9 @@ final class RangePlanner {
       }
     }
     Spread spread = broadcasts ? Spread.BROADCAST : join.hasKeys() ? Spread.HASH : Spread.RANGES;
+    if (spread == Spread.RANGES) {
+      checkRereadable(sides.get(build.other().index()));
+    }
     return new PlannedRangeJoin(join, spread, build.other(), sides, List.of());
   }
 

@@ -7,6 +7,7 @@ import dev.gallop.plan.ScanInput;
 import java.util.List;
 import java.util.Set;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,9 @@ record Side(
 
   /** A plan that seems this small may only read files that are well compressed. */
   private static final long MAX_DOUBTED_BYTES = 1 << 20;
+
+  /** One row may explode into a whole calendar, and a guess that is too low costs the most. */
+  private static final int ROWS_PER_GENERATOR = 10_000;
 
   private static final int FEW_FILES = 8;
 
@@ -56,7 +60,10 @@ record Side(
     double rows = bytes / Math.max(Long.BYTES, plan.schema().defaultSize());
     if (bytes <= MAX_DOUBTED_BYTES) {
       for (LogicalPlan child : Scala.<LogicalPlan>list(plan.children())) {
-        rows = Math.max(rows, of(child, session).rows);
+        rows =
+            Math.max(
+                rows,
+                of(child, session).rows * (plan instanceof Generate ? ROWS_PER_GENERATOR : 1));
       }
     }
     return plan.maxRows().isDefined() ? Math.min(rows, (Long) plan.maxRows().get()) : rows;

@@ -85,6 +85,8 @@ public final class IndexJoin implements RowSource {
     try (RowSource probeSource = probes;
         RowSource buildSource = build.source();
         waiting) {
+      // The task holds on to a closed join, so it lets go of its buffers.
+      probes = probe.source();
       reservation.close();
     }
   }

@@ -99,6 +99,10 @@ final class Window implements AutoCloseable {
 
   @Override
   public void close() {
+    // The task holds on to a closed join.
+    Arrays.setAll(columns, column -> columns[column].layout().newVector());
+    spare = columns;
+    x = new long[0];
     reservation.close();
   }
 
