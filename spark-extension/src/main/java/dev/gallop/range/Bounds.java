@@ -31,10 +31,6 @@ final class Bounds {
     this.leftColumns = leftColumns;
   }
 
-  static List<Expression> conjuncts(Expression predicate) {
-    return operands(predicate, And.class);
-  }
-
   Origin originOf(Expression expression) {
     return Origin.of(expression, leftColumns);
   }
@@ -44,7 +40,7 @@ final class Bounds {
     if (predicate instanceof And and) {
       return both(of(and.left()), of(and.right()));
     } else if (predicate instanceof Or) {
-      return ofAlternatives(operands(predicate, Or.class));
+      return ofAlternatives(alternatives(predicate));
     } else if (predicate instanceof LessThan less) {
       return ordered(less.left(), less.right(), true);
     } else if (predicate instanceof LessThanOrEqual less) {
@@ -188,10 +184,10 @@ final class Bounds {
     return bounds.stream().map(Bound::inexact).toList();
   }
 
-  private static List<Expression> operands(Expression predicate, Class<?> operator) {
-    return operator.isInstance(predicate)
+  private static List<Expression> alternatives(Expression predicate) {
+    return predicate instanceof Or
         ? Scala.<Expression>list(predicate.children()).stream()
-            .flatMap(child -> operands(child, operator).stream())
+            .flatMap(child -> alternatives(child).stream())
             .toList()
         : List.of(predicate);
   }

@@ -1,5 +1,6 @@
 package dev.gallop.range;
 
+import dev.gallop.asof.logical.Plans;
 import dev.gallop.core.range.RangeSpec;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
@@ -231,7 +232,7 @@ public final class GallopRangeJoinExec extends GallopJoinExec {
     return new OperandPlan(
         Expressions.types(columns),
         Expressions.bindAll(keysOf(side), columns),
-        RangeCondition.allOf(Expressions.bindAll(parts.guards(side), columns)),
+        Plans.allOf(Expressions.bindAll(parts.guards(side), columns)),
         Expressions.bindAll(parts.terms(side, probe()), columns),
         parts.safeRanges(side).stream()
             .map(

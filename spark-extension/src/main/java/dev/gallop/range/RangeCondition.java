@@ -1,12 +1,12 @@
 package dev.gallop.range;
 
+import dev.gallop.asof.logical.Plans;
 import dev.gallop.core.key.KeyPart;
 import dev.gallop.core.range.Inequality;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ record RangeCondition(
   /** Null if the condition implies no bound. */
   static @Nullable RangeCondition of(Expression condition, AttributeSet leftColumns) {
     Bounds derivation = new Bounds(leftColumns);
-    List<Expression> conjuncts = Bounds.conjuncts(condition);
+    List<Expression> conjuncts = Plans.conjuncts(condition);
     List<List<Bound>> implied = conjuncts.stream().map(derivation::of).toList();
     List<Bound> all = implied.stream().flatMap(List::stream).toList();
     if (all.isEmpty()) {
@@ -57,11 +57,7 @@ record RangeCondition(
         rest.add(conjuncts.get(i));
       }
     }
-    return new RangeCondition(leftColumns, shape, chosen, guards, allOf(rest));
-  }
-
-  static @Nullable Expression allOf(List<Expression> conjuncts) {
-    return conjuncts.stream().reduce(And::new).orElse(null);
+    return new RangeCondition(leftColumns, shape, chosen, guards, Plans.allOf(rest));
   }
 
   /** The bounds in the order of a search's axes: an upper limit on the build side comes first. */

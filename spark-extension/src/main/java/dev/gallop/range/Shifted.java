@@ -1,8 +1,8 @@
 package dev.gallop.range;
 
+import dev.gallop.asof.logical.Shifts;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
@@ -27,10 +27,6 @@ record Shifted(Expression term, long offset, List<SafeRange> safeRanges) {
 
   static final long MICROS_PER_DAY = TimeUnit.DAYS.toMicros(1);
 
-  /** Spark renamed this expression in 4.1. */
-  private static final Set<String> TIMESTAMP_PLUS_INTERVAL =
-      Set.of("TimeAdd", "TimestampAddInterval");
-
   static Shifted of(Expression expression) {
     Shifted shifted = null;
     if (expression instanceof Cast cast && Numbers.widensInteger(cast)) {
@@ -47,7 +43,7 @@ record Shifted(Expression term, long offset, List<SafeRange> safeRanges) {
       shifted = plus(add, add.left(), Numbers.integer(add.right()), 1);
     } else if (expression instanceof DateSub minus) {
       shifted = plus(minus, minus.left(), Numbers.integer(minus.right()), -1);
-    } else if (TIMESTAMP_PLUS_INTERVAL.contains(expression.nodeName())
+    } else if (Shifts.isTimestampShift(expression)
         && expression instanceof BinaryExpression add
         && Numbers.isTimestamp(add.dataType())
         && add.dataType().equals(add.left().dataType())) {

@@ -57,7 +57,7 @@ record Side(
     if (plan.stats().rowCount().isDefined()) {
       return plan.stats().rowCount().get().toDouble();
     }
-    double rows = bytes / Math.max(Long.BYTES, plan.schema().defaultSize());
+    double rows = Math.ceil(bytes / Math.max(Long.BYTES, plan.schema().defaultSize()));
     if (bytes <= MAX_DOUBTED_BYTES) {
       for (LogicalPlan child : Scala.<LogicalPlan>list(plan.children())) {
         rows =
