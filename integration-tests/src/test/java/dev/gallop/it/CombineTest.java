@@ -37,7 +37,11 @@ final class CombineTest extends SparkTest {
     Oracle.Result result = oracle.check("SELECT unique, " + MEASURES + FROM + "GROUP BY unique");
     assertThat(result.metric("GallopCombine", "numOutputRows")).isEqualTo(9000);
     String byJoinKey = "SELECT s, count(*), sum(a.i) FROM l a SEMI JOIN l b USING (s) GROUP BY s";
-    assertThat(oracle.checkAllWays(byJoinKey).nodes("GallopCombine")).hasSize(1);
+    assertThat(
+            oracle
+                .check(byJoinKey, Oracle.allWays(), Oracle.Result::assertMerged)
+                .nodes("GallopCombine"))
+        .hasSize(1);
   }
 
   @Test

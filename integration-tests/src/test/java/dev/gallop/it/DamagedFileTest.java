@@ -146,10 +146,10 @@ final class DamagedFileTest extends SparkTest {
   }
 
   @Test
-  void ignoredFilesAreLeftToSpark() throws IOException {
+  void ignoredFilesAreLeftToSparksScan() throws IOException {
     Path directory = table("l", ROWS, ROWS);
     Files.delete(parquetFiles(directory).get(0));
     spark.conf().set("spark.sql.files.ignoreMissingFiles", true);
-    assertThat(oracle.checkDeclined(JOIN, "force", "ignoreMissingFiles").rows()).hasSize(300);
+    assertThat(oracle.checkShuffled(JOIN).rows()).hasSize(300);
   }
 }

@@ -23,6 +23,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a query on stock Spark and on Gallop, and checks the rows, the plan and for leaks. */
@@ -77,7 +78,18 @@ final class Oracle {
     /** The names of the nodes below the topmost merge join. */
     List<String> belowJoin() {
       assertThat(nodes("GallopMergeJoin")).as("%s%n%s", decisions(), plan).isNotEmpty();
-      return new Result(rows, nodes("GallopMergeJoin").get(0)).names();
+      List<String> names = new ArrayList<>();
+      addNames(nodes("GallopMergeJoin").get(0), names);
+      return names;
+    }
+
+    /** Leaves out subqueries. */
+    private static void addNames(SparkPlan node, List<String> names) {
+      names.add(node.nodeName());
+      if (node instanceof QueryStageExec stage) {
+        addNames(stage.plan(), names);
+      }
+      Scala.<SparkPlan>list(node.children()).forEach(child -> addNames(child, names));
     }
   }
 
@@ -137,6 +149,14 @@ final class Oracle {
     assertThat(result.nodes("GallopMergeJoin")).as(sql).isEmpty();
     assertThat(result.decisions().toString()).contains("left to Spark").contains(reason);
     return result;
+  }
+
+  /** Checks that {@code force} shuffles a side. */
+  Result checkShuffled(String sql) {
+    return check(
+        sql,
+        List.of(Map.of()),
+        result -> assertThat(result.belowJoin()).contains("GallopExchange"));
   }
 
   Result run(String sql, String mode) {

@@ -66,8 +66,12 @@ public final class ScanTest extends SparkTest {
         "l",
         "day",
         "SELECT id k, id * 2 v, nullif(id % 4, 3) day FROM range(0, 200, 1, 1) SORT BY day, k");
-    oracle.checkAllWays("SELECT * FROM l FULL JOIN r ON day = w AND l.k = r.k");
-    oracle.check("SELECT count(*) FROM l JOIN r ON day = w");
+    oracle.check(
+        "SELECT * FROM l FULL JOIN r ON day = w AND l.k = r.k",
+        Oracle.allWays(),
+        Oracle.Result::assertMerged);
+    oracle.check(
+        "SELECT count(*) FROM l JOIN r ON day = w", List.of(Map.of()), Oracle.Result::assertMerged);
     oracle.check(JOIN + " WHERE day + v > 20");
     assertThat(oracle.check(JOIN + " WHERE day = 1").metric("GallopScan", "numFiles")).isEqualTo(2);
     oracle.check(JOIN + " WHERE day = (SELECT max(w) - 2 FROM r) AND v > (SELECT avg(w) FROM r)");
@@ -235,30 +239,25 @@ public final class ScanTest extends SparkTest {
   }
 
   @Test
-  void whatGallopCannotReproduceIsDeclined() {
+  void whatGallopCannotReadIsReadBySpark() {
     Path l = table("l", "SELECT id k FROM range(0, 30, 1, 1)");
-    oracle.checkDeclined(
-        "SELECT l._metadata.row_index FROM parquet.`" + l + "` l JOIN r ON l.k = r.k",
-        "force",
-        "metadata column");
-    oracle.checkDeclined(
-        "SELECT * FROM (SELECT k, input_file_name() FROM l) JOIN r USING (k)",
-        "force",
-        "not deterministic");
-    oracle.checkDeclined(
-        "SELECT * FROM (SELECT * FROM l WHERE rand(1) < 0.5) JOIN r USING (k)",
-        "force",
-        "not deterministic");
-    oracle.checkDeclined(
-        "SELECT * FROM l JOIN r ON array(l.k) = array(r.k)", "force", "cannot order a key");
     spark
         .read()
         .format(OtherFormat.class.getName())
         .load(l.toString())
         .createOrReplaceTempView("other");
-    oracle.checkDeclined("SELECT * FROM other JOIN r USING (k)", "force", "OtherFormat");
+    for (String query :
+        List.of(
+            "SELECT l._metadata.row_index FROM parquet.`" + l + "` l JOIN r ON l.k = r.k",
+            "SELECT * FROM (SELECT k, input_file_name() FROM l) JOIN r USING (k)",
+            "SELECT * FROM (SELECT * FROM l WHERE rand(1) < 0.5) JOIN r USING (k)",
+            "SELECT * FROM other JOIN r USING (k)")) {
+      assertThat(oracle.checkShuffled(query).belowJoin()).containsOnlyOnce("GallopScan");
+    }
+    oracle.checkDeclined(
+        "SELECT * FROM l JOIN r ON array(l.k) = array(r.k)", "force", "cannot order a key");
     spark.sql("CACHE TABLE l");
-    oracle.checkDeclined(JOIN, "force", "InMemoryRelation");
+    assertThat(oracle.checkShuffled(JOIN).belowJoin()).containsOnlyOnce("GallopScan");
   }
 
   @Test

@@ -145,6 +145,18 @@ final class ShuffleTest extends SparkTest {
   }
 
   @Test
+  void aUnionThatKeepsPartitionsRunsByRows() {
+    unordered("l", "id % 500", 1000);
+    Oracle.Result result =
+        oracle.check(
+            "SELECT k, count(*) FROM (SELECT k FROM l a JOIN l b USING (k) UNION ALL SELECT k FROM l a SEMI JOIN l b USING (k)) GROUP BY k",
+            WAYS,
+            Oracle.Result::assertMerged);
+    assertThat(result.rows()).hasSize(500);
+    assertThat(result.nodes("Union")).singleElement().matches(union -> !union.supportsColumnar());
+  }
+
+  @Test
   void readsJdbc() throws SQLException {
     String url = "jdbc:derby:memory:shuffle;create=true";
     try (Connection connection = DriverManager.getConnection(url);

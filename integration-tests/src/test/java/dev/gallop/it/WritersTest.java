@@ -120,7 +120,9 @@ final class WritersTest extends SparkTest {
             Map.of("spark.sql.codegen.wholeStage", "false", Oracle.ADAPTIVE, "false"),
             () ->
                 oracle.check(
-                    String.join(" UNION ALL ", joins), List.of(Map.of(Oracle.BATCH_SIZE, "100"))));
+                    String.join(" UNION ALL ", joins),
+                    List.of(Map.of(Oracle.BATCH_SIZE, "100")),
+                    Oracle.Result::assertMerged));
     assertThat(result.nodes("GallopMergeJoin")).as("%s", result.decisions()).hasSameSizeAs(joins);
   }
 

@@ -37,7 +37,7 @@ public final class Ancestors {
    * streamed, and Gallop's scans have no such thing.
    */
   public static void checkInputFile(LogicalPlan join) throws CannotTake {
-    if (join.getTagValue(INPUT_FILE).isDefined()) {
+    if (askForInputFile(join)) {
       throw new CannotTake("the query asks which file a row came from");
     }
   }
@@ -52,6 +52,10 @@ public final class Ancestors {
   /** The same for their order within a partition. */
   static boolean sortRows(SparkPlan join) {
     return has(join, SORTED);
+  }
+
+  static boolean askForInputFile(LogicalPlan join) {
+    return join.getTagValue(INPUT_FILE).isDefined();
   }
 
   private static boolean has(SparkPlan join, TreeNodeTag<Boolean> tag) {

@@ -5,15 +5,14 @@ import dev.gallop.datasource.sql.SparkOutput;
 import dev.gallop.exec.GallopExchangeExec;
 import dev.gallop.exec.GallopExec;
 import dev.gallop.exec.GallopJoinExec;
-import dev.gallop.exec.GallopMergeJoinExec;
 import dev.gallop.exec.GallopRoutedExchangeExec;
 import dev.gallop.exec.GallopSortExec;
 import dev.gallop.exec.InputOrder;
 import dev.gallop.exec.Inputs;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
@@ -30,8 +29,8 @@ final class JoinInputs {
   /** More cells would make blocks too short, and the buffer that they are cut from too large. */
   private static final int CELLS = 512;
 
-  /** The canonical forms of the exchanges that were replaced, and the cells that each was given. */
-  private final Map<SparkPlan, Integer> replaced = new HashMap<>();
+  /** The canonical forms of the exchanges that were replaced. */
+  private final Set<SparkPlan> replaced = new HashSet<>();
 
   /** Returns any other node as it is. Doing this twice changes nothing. */
   SparkPlan complete(SparkPlan plan) {
@@ -41,7 +40,7 @@ final class JoinInputs {
     List<SparkPlan> children = new ArrayList<>();
     for (SparkPlan child : Scala.<SparkPlan>list(join.children())) {
       InputOrder order = join.orderOf(children.size());
-      SparkPlan input = columnar(child, join instanceof GallopMergeJoinExec ? CELLS : 0);
+      SparkPlan input = columnar(child);
       children.add(
           order == null || hasOrder(input, order) ? input : GallopSortExec.of(order, input));
     }
@@ -53,22 +52,23 @@ final class JoinInputs {
     if (replaced.isEmpty()) {
       return plan;
     }
-    Integer cells = plan instanceof ShuffleExchangeExec ? replaced.get(plan.canonicalized()) : null;
-    return cells != null ? columnar(plan, cells) : plan.mapChildren(this::replaceTwins);
+    return plan instanceof ShuffleExchangeExec && replaced.contains(plan.canonicalized())
+        ? columnar(plan)
+        : plan.mapChildren(this::replaceTwins);
   }
 
-  private SparkPlan columnar(SparkPlan plan, int cells) {
+  private SparkPlan columnar(SparkPlan plan) {
     if (plan instanceof ShuffleExchangeExec exchange
         && exchange.outputPartitioning() instanceof HashPartitioning
         && exchange.shuffleOrigin() == ENSURE_REQUIREMENTS$.MODULE$) {
-      replaced.put(plan.canonicalized(), cells);
+      replaced.add(plan.canonicalized());
       int partitions = exchange.outputPartitioning().numPartitions();
       SparkPlan own =
           new GallopExchangeExec(
               exchange.outputPartitioning(),
               Scala.option(null),
               exchange.shuffleOrigin(),
-              cells == 0 ? 0 : Math.max(1, cells / partitions) * partitions,
+              Math.max(1, CELLS / partitions) * partitions,
               withOwnReader(exchange.child()));
       own.copyTagsFrom(plan);
       return own;
@@ -77,7 +77,7 @@ final class JoinInputs {
         plan instanceof GallopExchangeExec
             || plan instanceof GallopRoutedExchangeExec
             || plan instanceof GallopSortExec;
-    return passesOn ? plan.mapChildren(child -> columnar(child, cells)) : withOwnReader(plan);
+    return passesOn ? plan.mapChildren(this::columnar) : withOwnReader(plan);
   }
 
   /** A table's {@code SORTED BY} is never believed. */

@@ -20,6 +20,8 @@ import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
+import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
+import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -115,6 +117,13 @@ public abstract class JoinStrategy extends SparkStrategy {
     PlannedJoin planned = null;
     Decision.Outcome outcome;
     try {
+      if (join.children()
+          .exists(
+              side ->
+                  side instanceof LogicalQueryStage stage
+                      && stage.physicalPlan() instanceof BroadcastQueryStageExec)) {
+        throw new CannotTake("Spark has broadcast a side already");
+      }
       planned = plan(join, settings);
       outcome = planned.outcome();
     } catch (CannotTake e) {

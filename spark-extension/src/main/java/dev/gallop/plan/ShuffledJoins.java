@@ -66,7 +66,11 @@ final class ShuffledJoins {
     LogicalPlan logical = Scala.orNull(join.logicalLink());
     Decision declined = logical == null ? null : Decisions.of(logical);
     GallopSettings.Mode mode = GallopSettings.mode(join.conf());
-    if (declined == null || mode == GallopSettings.Mode.OFF || !canRun(join)) {
+    if (logical == null
+        || declined == null
+        || mode == GallopSettings.Mode.OFF
+        || Ancestors.askForInputFile(logical)
+        || !canRun(join)) {
       return null;
     }
     List<SparkPlan> children =

@@ -1,6 +1,5 @@
 package dev.gallop.range;
 
-
 /** How the rows of a range join reach its tasks, and what each task then does. */
 public enum Spread {
   /** Both sides are read in order, through a sliding window. */

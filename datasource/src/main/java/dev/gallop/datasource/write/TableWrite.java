@@ -13,6 +13,7 @@ import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.RequiresDistributionAndOrdering;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.slf4j.LoggerFactory;
 
 /**
  * One write. Spark sorts the rows, and its commit coordinator lets one attempt of each task report
@@ -94,6 +95,13 @@ public final class TableWrite implements RequiresDistributionAndOrdering, BatchW
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    session.catalog().refreshByPath(table.path().toString());
+    try {
+      session.catalog().refreshByPath(table.path().toString());
+    } catch (RuntimeException e) {
+      // The write is committed. A caller that took this for its failure would append the rows
+      // again.
+      LoggerFactory.getLogger(TableWrite.class)
+          .warn("Could not refresh the caches of {}", table.path(), e);
+    }
   }
 }
