@@ -4,6 +4,7 @@ import dev.gallop.GallopSettings;
 import dev.gallop.core.cursor.Cursor;
 import dev.gallop.core.key.KeyPart;
 import dev.gallop.core.memory.Workspace;
+import dev.gallop.core.zone.ZonedCursor;
 import dev.gallop.datasource.scan.OrderedScan;
 import dev.gallop.datasource.scan.ScanCounters;
 import dev.gallop.datasource.scan.ScanTask;
@@ -16,8 +17,15 @@ import org.apache.spark.TaskContext;
 /** What all tasks of a scan share. */
 record ScanJob(GallopSettings settings, ScanMetrics metrics, MemoryMetrics memory)
     implements Serializable {
-  OrderedRows ordered(OrderedScan scan, ScanTask zones, TaskContext task) {
-    return new OrderedRows() {
+  ZonedRows ordered(OrderedScan scan, ScanTask zones, TaskContext task) {
+    return new ZonedRows() {
+      @Override
+      public ZonedCursor openZoned() {
+        ZonedCursor cursor = scan.open(zones, workspace(task), counters(task));
+        TaskWorkspace.onCompletion(task, cursor::close);
+        return cursor;
+      }
+
       @Override
       public List<KeyPart> ranges() {
         return scan.layout().parts();

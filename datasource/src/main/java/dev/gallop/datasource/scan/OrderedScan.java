@@ -1,7 +1,7 @@
 package dev.gallop.datasource.scan;
 
-import dev.gallop.core.cursor.Cursor;
 import dev.gallop.core.memory.Workspace;
+import dev.gallop.core.zone.ZonedCursor;
 import dev.gallop.datasource.file.TableReader;
 import java.io.Serializable;
 import java.util.List;
@@ -26,7 +26,7 @@ public record OrderedScan(
     implements Serializable {
 
   /** The task's rows in key order. The cursor's columns are the outputs. */
-  public Cursor open(ScanTask task, Workspace workspace, ScanCounters counters) {
+  public ZonedCursor open(ScanTask task, Workspace workspace, ScanCounters counters) {
     return new ScanCursor(this, task, workspace, counters);
   }
 }

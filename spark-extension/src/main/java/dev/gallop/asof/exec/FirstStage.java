@@ -10,12 +10,12 @@ import dev.gallop.core.asof.Seeds;
 import dev.gallop.core.cursor.Cursor;
 import dev.gallop.core.key.KeyPart;
 import dev.gallop.core.key.KeyRange;
-import dev.gallop.core.zone.ZonedCursor;
 import dev.gallop.core.zone.Zones;
 import dev.gallop.exec.GallopScanExec;
 import dev.gallop.exec.OrderedRows;
 import dev.gallop.exec.ScanPlan;
 import dev.gallop.exec.Tasks;
+import dev.gallop.exec.ZonedRows;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -125,8 +125,7 @@ public final class FirstStage {
         .zip(
             Tasks.of(scan.sparkContext(), searches, Search.class, (search, task) -> search),
             (rows, search, task) ->
-                new Found(
-                    finder.find((ZonedCursor) rows.open(rows.ranges()), search.keys, search.edge)))
+                new Found(finder.find(((ZonedRows) rows).openZoned(), search.keys, search.edge)))
         .collect((found, task) -> found);
   }
 
