@@ -4,10 +4,8 @@ import dev.gallop.GallopSettings;
 import dev.gallop.core.shuffle.BlockRows;
 import dev.gallop.core.shuffle.Router;
 import dev.gallop.core.shuffle.Scatter;
-import dev.gallop.core.vector.IntVector;
 import dev.gallop.core.vector.Layout;
 import dev.gallop.core.vector.RowSource;
-import dev.gallop.core.vector.Rows;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.datasource.sql.ValueType;
 import java.io.Serializable;
@@ -58,7 +56,7 @@ public final class BroadcastRows implements TaskRows, Serializable {
                   new Scatter(
                       rows.open(),
                       layouts,
-                      BroadcastRows::toFirstTask,
+                      Router::toFirstTask,
                       1,
                       TaskWorkspace.open(task, settings, memory));
               TaskWorkspace.onCompletion(task, scatter::close);
@@ -87,12 +85,6 @@ public final class BroadcastRows implements TaskRows, Serializable {
         ValueType.layouts(Inputs.types(node)),
         expectedRows,
         new AllTasks(scan));
-  }
-
-  private static void toFirstTask(Rows input, IntVector rows, IntVector tasks) {
-    Router.eachOnce(input, rows);
-    int start = tasks.size();
-    Arrays.fill(tasks.extend(input.size()), start, tasks.size(), 0);
   }
 
   @Override

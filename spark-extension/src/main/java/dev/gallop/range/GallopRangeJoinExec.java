@@ -1,6 +1,5 @@
 package dev.gallop.range;
 
-import dev.gallop.asof.logical.Plans;
 import dev.gallop.core.range.RangeSpec;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
@@ -18,6 +17,7 @@ import dev.gallop.exec.JoinTask;
 import dev.gallop.exec.JoinTypes;
 import dev.gallop.exec.TaskRows;
 import dev.gallop.exec.Tasks;
+import dev.gallop.plan.Plans;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;

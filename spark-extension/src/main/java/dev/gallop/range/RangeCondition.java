@@ -1,8 +1,8 @@
 package dev.gallop.range;
 
-import dev.gallop.asof.logical.Plans;
 import dev.gallop.core.key.KeyPart;
 import dev.gallop.core.range.Inequality;
+import dev.gallop.plan.Plans;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

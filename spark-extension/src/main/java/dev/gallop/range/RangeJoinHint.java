@@ -1,6 +1,6 @@
 package dev.gallop.range;
 
-import dev.gallop.asof.logical.Plans;
+import dev.gallop.plan.Plans;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedHint;
 import org.apache.spark.sql.catalyst.rules.Rule;

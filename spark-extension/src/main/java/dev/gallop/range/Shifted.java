@@ -1,6 +1,6 @@
 package dev.gallop.range;
 
-import dev.gallop.asof.logical.Shifts;
+import dev.gallop.plan.Shifts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;

@@ -2,6 +2,7 @@ package dev.gallop.core.shuffle;
 
 import dev.gallop.core.vector.IntVector;
 import dev.gallop.core.vector.Rows;
+import java.util.Arrays;
 
 /** Says which tasks get which rows. A row may go to none, or to many. */
 @FunctionalInterface
@@ -16,5 +17,11 @@ public interface Router {
     for (int row = 0; row < input.size(); row++) {
       numbers[start + row] = row;
     }
+  }
+
+  static void toFirstTask(Rows input, IntVector rows, IntVector tasks) {
+    eachOnce(input, rows);
+    int start = tasks.size();
+    Arrays.fill(tasks.extend(input.size()), start, tasks.size(), 0);
   }
 }

@@ -7,9 +7,7 @@ import dev.gallop.core.asof.Gaps;
 import dev.gallop.core.asof.Thinning;
 import dev.gallop.core.key.KeyEncoder;
 import dev.gallop.core.shuffle.Router;
-import dev.gallop.core.vector.IntVector;
 import dev.gallop.core.vector.RowSource;
-import dev.gallop.core.vector.Rows;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.decision.Decision;
@@ -278,13 +276,7 @@ public final class GallopAsOfJoinExec extends GallopJoinExec {
                     });
     return Paired.sorted(
         sortOf(left).sort(inEach(probes, 1)),
-        sortOf(right)
-            .sort(exchangeOf(right).route(closest, () -> GallopAsOfJoinExec::toOneTask, 1).read()));
-  }
-
-  private static void toOneTask(Rows input, IntVector rows, IntVector tasks) {
-    Router.eachOnce(input, rows);
-    Arrays.fill(tasks.extend(input.size()), tasks.size() - input.size(), tasks.size(), 0);
+        sortOf(right).sort(exchangeOf(right).route(closest, () -> Router::toFirstTask, 1).read()));
   }
 
   private Tasks<TaskRows> inEach(BroadcastRows rows, int tasks) {

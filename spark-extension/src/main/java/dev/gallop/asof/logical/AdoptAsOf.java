@@ -5,6 +5,7 @@ import dev.gallop.core.asof.AsOfRules;
 import dev.gallop.core.asof.Direction;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
+import dev.gallop.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;

@@ -4,6 +4,8 @@ import dev.gallop.core.asof.AsOfRules;
 import dev.gallop.core.asof.Direction;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
+import dev.gallop.plan.Plans;
+import dev.gallop.plan.Shifts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;

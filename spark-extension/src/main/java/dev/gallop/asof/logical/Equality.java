@@ -1,5 +1,6 @@
 package dev.gallop.asof.logical;
 
+import dev.gallop.plan.Plans;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;

@@ -4,6 +4,7 @@ import dev.gallop.GallopSettings;
 import dev.gallop.core.asof.Direction;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
+import dev.gallop.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -3,6 +3,7 @@ package dev.gallop.asof.logical;
 import dev.gallop.core.asof.AsOfRules;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.datasource.sql.ValueType;
+import dev.gallop.plan.Plans;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

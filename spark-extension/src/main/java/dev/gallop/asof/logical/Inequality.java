@@ -1,6 +1,7 @@
 package dev.gallop.asof.logical;
 
 import dev.gallop.core.asof.Direction;
+import dev.gallop.plan.Plans;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GreaterThan;

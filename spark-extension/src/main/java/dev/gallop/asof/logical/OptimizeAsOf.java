@@ -2,6 +2,7 @@ package dev.gallop.asof.logical;
 
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
+import dev.gallop.plan.Plans;
 import dev.gallop.plan.Sides;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.gallop.asof.plan;
 
 import dev.gallop.asof.logical.GallopAsOf;
 import dev.gallop.asof.logical.Inequality;
-import dev.gallop.asof.logical.Plans;
-import dev.gallop.asof.logical.Shifts;
 import dev.gallop.core.asof.Direction;
 import dev.gallop.datasource.sql.Scala;
+import dev.gallop.plan.Plans;
+import dev.gallop.plan.Shifts;
 import java.time.Duration;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.gallop.asof.syntax;
 
-import dev.gallop.asof.logical.Plans;
 import dev.gallop.asof.logical.UnresolvedAsOf;
 import dev.gallop.datasource.sql.Scala;
+import dev.gallop.plan.Plans;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;

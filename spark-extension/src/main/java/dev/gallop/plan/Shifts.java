@@ -1,4 +1,4 @@
-package dev.gallop.asof.logical;
+package dev.gallop.plan;
 
 import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Expression;

@@ -1,4 +1,4 @@
-package dev.gallop.asof.logical;
+package dev.gallop.plan;
 
 import dev.gallop.datasource.sql.Scala;
 import java.util.List;
@@ -72,7 +72,7 @@ public final class Plans {
     return Scala.list(plan.output()).equals(output) ? plan : new Project(Scala.seq(output), plan);
   }
 
-  static LogicalPlan filtered(LogicalPlan plan, List<Expression> conjuncts) {
+  public static LogicalPlan filtered(LogicalPlan plan, List<Expression> conjuncts) {
     Expression condition = allOf(conjuncts);
     return condition == null ? plan : new Filter(condition, plan);
   }
