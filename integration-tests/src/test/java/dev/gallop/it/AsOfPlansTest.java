@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.execution.CollectMetricsExec;
+import org.apache.spark.sql.execution.CollectMetricsExec$;
 import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.Test;
 
@@ -229,7 +229,8 @@ class AsOfPlansTest extends AsOfTest {
     Dataset<Row> joined = AsOf.of(observed, spark.range(9).toDF("t")).on("t").leftJoin();
     assertThat(joined.collectAsList()).hasSize(500);
     assertThat(
-            CollectMetricsExec.collect(joined.queryExecution().executedPlan())
+            CollectMetricsExec$.MODULE$
+                .collect(joined.queryExecution().executedPlan())
                 .apply("seen")
                 .getLong(0))
         .isEqualTo(500);
