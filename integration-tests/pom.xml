@@ -71,7 +71,7 @@
         <configuration>
           <forkCount>2</forkCount>
           <!-- The queries are many and tiny, so the optimizing compiler only takes a core away. -->
-          <argLine>-Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m ${spark.jvm.flags}</argLine>
+          <argLine>-Xmx3g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m ${spark.jvm.flags}</argLine>
           <!-- Spark starts executor processes only from something that looks like an installation. -->
           <environmentVariables>
             <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>

@@ -157,7 +157,7 @@ final class KnownFaultsTest extends SparkTest {
   void semiJoinsDoNotPairAHotKey(String type) {
     table("l", "SELECT 1 k, id v FROM range(0, 100000, 1, 1)");
     // Ten billion pairs would never finish.
-    for (String extra : List.of("", " AND a.v + b.v >= 0")) {
+    for (String extra : List.of("", " AND (a.v + b.v) % 2 = 0")) {
       Oracle.Result result =
           oracle.run(
               "SELECT count(*) FROM l a " + type + " JOIN l b ON a.k = b.k" + extra, "force");

@@ -210,14 +210,11 @@ final class PlanningTest extends SparkTest {
   @Test
   void explainShowsEveryDecision() {
     tables("id k", "id");
-    String query = "SELECT * FROM l JOIN r USING (k) JOIN range(5) ON id = l.v";
+    String query = "SELECT /*+ BROADCAST(f) */ * FROM l JOIN r USING (k) JOIN range(5) f ON id = k";
     for (String explain : List.of("EXPLAIN ", "EXPLAIN FORMATTED ", "EXPLAIN EXTENDED ")) {
       assertThat(spark.sql(explain + query).first().getString(0))
           .contains(
-              "GallopMergeJoin",
-              "GallopScan",
-              "merged in place by k",
-              "left to Spark: the right side is not a scan")
+              "GallopMergeJoin", "GallopScan", "merged in place by k", "left to Spark: a hint asks")
           .doesNotContain("!Gallop");
     }
   }

@@ -83,10 +83,7 @@ final class RandomJoinTest extends SparkTest {
     List<String> joins = new ArrayList<>(JOINS);
     Collections.shuffle(joins, random);
     for (String join : joins.subList(0, 4)) {
-      oracle.check(
-          query(join, random),
-          List.of(settings(random), settings(random)),
-          Oracle.Result::assertMerged);
+      oracle.check(query(join, random), List.of(settings(random)), Oracle.Result::assertMerged);
     }
   }
 

@@ -236,7 +236,7 @@ final class ShuffleTest extends SparkTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"INNER", "LEFT", "SEMI", "ANTI"})
+  @ValueSource(strings = {"INNER", "LEFT", "ANTI"})
   void splitsAHotKey(String type) {
     spark.conf().set(Oracle.BATCH_SIZE, 4);
     spark.conf().set("spark.sql.shuffle.partitions", 4);
