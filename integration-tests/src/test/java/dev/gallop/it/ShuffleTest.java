@@ -9,6 +9,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -224,6 +225,18 @@ final class ShuffleTest extends SparkTest {
             "SELECT count(*) FROM l JOIN r ON l.k = r.k AND r.v % 1000 = 0 JOIN l m ON m.k = l.k",
             "auto")
         .belowJoin();
+
+    String wide =
+        IntStream.range(0, 20).mapToObj(i -> "id + " + i).collect(Collectors.joining(", "));
+    assertThat(
+            oracle
+                .checkRows(
+                    "SELECT sum(hash(*)) FROM l JOIN (SELECT id k, "
+                        + wide
+                        + " FROM range(20000)) USING (k)",
+                    "auto")
+                .names())
+        .contains("SortMergeJoin");
 
     Oracle.Result reused =
         oracle.checkRows(

@@ -96,7 +96,7 @@ final class JoinInputs {
   /**
    * Spark's scan stays where its buckets matter, or where Gallop would only call Spark's reader.
    */
-  private static SparkPlan withOwnReader(SparkPlan plan) {
+  static SparkPlan withOwnReader(SparkPlan plan) {
     SparkPlan filtered = plan instanceof ProjectExec project ? project.child() : plan;
     SparkPlan leaf = filtered instanceof FilterExec filter ? filter.child() : filtered;
     if (!(leaf instanceof FileSourceScanExec scan)

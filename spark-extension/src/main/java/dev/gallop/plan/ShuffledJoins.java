@@ -8,6 +8,7 @@ import dev.gallop.datasource.sql.SparkVersion;
 import dev.gallop.decision.Decision;
 import dev.gallop.decision.Decisions;
 import dev.gallop.exec.GallopMergeJoinExec;
+import dev.gallop.exec.GallopRowsExec;
 import dev.gallop.exec.Incidental;
 import dev.gallop.exec.Inputs;
 import dev.gallop.exec.JoinTypes;
@@ -26,6 +27,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,9 @@ import org.jspecify.annotations.Nullable;
 final class ShuffledJoins {
   /** Below this, loading and compiling Gallop's code costs more than a first join saves. */
   private static final long MIN_BYTES = 8 << 20;
+
+  /** Spark shuffles a row as it is. Taking one of 40 columns apart costs all that Gallop saves. */
+  private static final int MAX_COLUMNS_OF_ROWS = 20;
 
   private ShuffledJoins() {}
 
@@ -117,7 +122,16 @@ final class ShuffledJoins {
     }
     double bytes = children.stream().mapToDouble(ShuffledJoins::bytesOf).sum();
     return bytes >= MIN_BYTES
-        && children.stream().allMatch(side -> SparkOutput.areFlat(Inputs.types(side)));
+        && children.stream()
+            .allMatch(
+                side ->
+                    SparkOutput.areFlat(Inputs.types(side))
+                        && (side.output().size() <= MAX_COLUMNS_OF_ROWS || comesInColumns(side)));
+  }
+
+  private static boolean comesInColumns(SparkPlan side) {
+    SparkPlan input = side instanceof ShuffleExchangeExec exchange ? exchange.child() : side;
+    return input instanceof GallopRowsExec || JoinInputs.withOwnReader(input).supportsColumnar();
   }
 
   private static double bytesOf(SparkPlan side) {
