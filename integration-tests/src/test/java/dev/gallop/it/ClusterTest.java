@@ -54,13 +54,38 @@ final class ClusterTest extends SparkTest {
     assertThat(result.spilled()).isPositive();
 
     checkShuffledJoinsUnderRetry();
+    checkOtherJoinsUnderRetry();
+  }
+
+  private void checkOtherJoinsUnderRetry() {
+    Path directory = TestSpark.newDirectory().resolve("table");
+    spark
+        .sql("SELECT id * 70 t, id % 3 g FROM range(300)")
+        .write()
+        .format("gallop")
+        .option("sortBy", "t")
+        .save(directory.toString());
+    spark.read().format("gallop").load(directory.toString()).createOrReplaceTempView("q");
+    String sum = "SELECT count(*), sum(hash(flaky(v), t)) FROM ";
+    Map<String, String> joins =
+        Map.of(
+            sum + "a FULL JOIN q ON v BETWEEN t AND t + 9", "GallopRangeJoin",
+            sum + "a LEFT JOIN q ON v < t AND k % 5 > g + 2", "GallopIEJoin",
+            sum + "(SELECT v, max(t) t FROM a JOIN q ON v % 3 = g AND t <= v GROUP BY v)",
+                "GallopAsOfJoin");
+    joins.forEach(
+        (query, node) ->
+            oracle.check(
+                query,
+                List.of(Map.of(), Map.of("spark.sql.autoBroadcastJoinThreshold", "-1")),
+                result -> assertThat(result.names()).as("%s", result.decisions()).contains(node)));
   }
 
   /** Part of the one test, since the cluster takes longer to start than its queries take. */
   private void checkShuffledJoinsUnderRetry() {
     UDF1<Long, Long> failsOnce =
         value -> {
-          if (value % 5000 == 4999 && TaskContext.get().attemptNumber() == 0) {
+          if (value != null && value % 5000 == 4999 && TaskContext.get().attemptNumber() == 0) {
             throw new IllegalStateException("the first attempt fails");
           }
           return value;

@@ -72,6 +72,8 @@ public final class ScanTest extends SparkTest {
         Oracle.Result::assertMerged);
     oracle.check(
         "SELECT count(*) FROM l JOIN r ON day = w", List.of(Map.of()), Oracle.Result::assertMerged);
+    // Spark's writer sorts by day, which does not keep the order of rows around a null.
+    partitionedTable("l", "day", "SELECT id k, id * 2 v, id % 3 day FROM range(0, 200, 1, 1)");
     oracle.check(JOIN + " WHERE day + v > 20");
     assertThat(oracle.check(JOIN + " WHERE day = 1").metric("GallopScan", "numFiles")).isEqualTo(2);
     oracle.check(JOIN + " WHERE day = (SELECT max(w) - 2 FROM r) AND v > (SELECT avg(w) FROM r)");

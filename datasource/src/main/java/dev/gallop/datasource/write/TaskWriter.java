@@ -27,6 +27,7 @@ import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,8 +49,22 @@ final class TaskWriter implements DataWriter<InternalRow> {
     }
   }
 
-  /** The files of an attempt that succeeded. */
-  record Written(List<StagingArea.File> files) implements WriterCommitMessage {}
+  /**
+   * The files of an attempt that succeeded. They travel as bytes, because Kryo cannot read records.
+   */
+  static final class Written implements WriterCommitMessage {
+    private static final long serialVersionUID = 1L;
+
+    private final byte[] files;
+
+    Written(List<StagingArea.File> files) {
+      this.files = Utils.serialize(List.copyOf(files));
+    }
+
+    List<StagingArea.File> files() {
+      return Utils.deserialize(files, Written.class.getClassLoader());
+    }
+  }
 
   private final Factory job;
   private final int partition;
