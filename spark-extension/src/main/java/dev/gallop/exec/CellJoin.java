@@ -1,5 +1,6 @@
 package dev.gallop.exec;
 
+import dev.gallop.core.vector.ChainedRows;
 import dev.gallop.core.memory.Workspace;
 import dev.gallop.core.shuffle.BlockRows;
 import dev.gallop.core.shuffle.Cells;
@@ -23,8 +24,8 @@ public final class CellJoin implements RowSource {
   private final BiFunction<OrderedRows, OrderedRows, RowSource> join;
   private final @Nullable Sieve sieve;
   private final ArrayDeque<Integer> ids = new ArrayDeque<>();
+  private final ChainedRows groups = new ChainedRows(this::joinNextGroup);
   private boolean started;
-  private @Nullable RowSource current;
 
   private record Side(TaskSort sort, ShuffledRows input, Cells cells) {
     long rows(List<Integer> ids) {
@@ -75,6 +76,18 @@ public final class CellJoin implements RowSource {
 
   @Override
   public @Nullable Rows next() {
+    return groups.next();
+  }
+
+  @Override
+  public void close() {
+    try (Cells first = left.cells;
+        Cells second = right.cells) {
+      groups.close();
+    }
+  }
+
+  private @Nullable RowSource joinNextGroup() {
     if (!started) {
       started = true;
       right.cells.addAll(right.input.blocks());
@@ -83,34 +96,17 @@ public final class CellJoin implements RowSource {
           .distinct()
           .forEach(ids::add);
     }
-    while (true) {
-      Rows rows = current == null ? null : current.next();
-      if (rows != null) {
-        return rows;
-      }
-      closeCurrent();
-      if (ids.isEmpty()) {
-        return null;
-      }
-      List<Integer> group = new ArrayList<>();
-      for (long size = 0;
-          !ids.isEmpty()
-              && (group.isEmpty() || size + right.cells.rows(ids.element()) <= BUILD_ROWS);
-          group.add(ids.remove())) {
-        size += right.cells.rows(ids.element());
-      }
-      TaskRows rightRows = takeRight(group);
-      current = join.apply(left.sort.over(left.take(group)), right.sort.over(rightRows));
+    if (ids.isEmpty()) {
+      return null;
     }
-  }
-
-  @Override
-  public void close() {
-    ids.clear();
-    try (Cells first = left.cells;
-        Cells second = right.cells) {
-      closeCurrent();
+    List<Integer> group = new ArrayList<>();
+    for (long size = 0;
+        !ids.isEmpty() && (group.isEmpty() || size + right.cells.rows(ids.element()) <= BUILD_ROWS);
+        group.add(ids.remove())) {
+      size += right.cells.rows(ids.element());
     }
+    TaskRows rightRows = takeRight(group);
+    return join.apply(left.sort.over(left.take(group)), right.sort.over(rightRows));
   }
 
   private TaskRows takeRight(List<Integer> group) {
@@ -125,9 +121,5 @@ public final class CellJoin implements RowSource {
         sieve.sift(leftRows, (int) leftCount, all.open()), sieve.expectedOf(all.expectedRows()));
   }
 
-  private void closeCurrent() {
-    try (RowSource closing = current) {
-      current = null;
-    }
-  }
+  
 }

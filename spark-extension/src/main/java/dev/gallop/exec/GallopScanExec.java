@@ -217,22 +217,28 @@ public final class GallopScanExec extends GallopRowsExec implements OrderedExec 
     }
 
     Predicate<ListedFile> isWanted = runtimePartitionFilter();
+    ScanJob job = job();
+    if (layout() instanceof ScanLayout.Directories directories) {
+      List<ScanJob.Groups> tasks =
+          directories.tasks().stream()
+              .map(groups -> groups.stream().map(files -> Split.whole(files.stream().filter(isWanted).toList())).toList())
+              .map(ScanJob.Groups::new)
+              .toList();
+      SplitScan scan = scanOf(tasks.stream().flatMap(task -> task.splits().stream()).toList());
+      return Tasks.of(sparkContext(), tasks, ScanJob.Groups.class, (groups, task) -> job.grouped(scan, groups, task));
+    }
     List<Split.Task> tasks =
-        layout() instanceof ScanLayout.Directories directories
-            ? directories.tasks().stream()
-                .map(
-                    own ->
-                        new Split.Task(
-                            own.stream()
-                                .filter(isWanted)
-                                .map(listed -> new Split(listed, 0, listed.file().length()))
-                                .toList()))
-                .toList()
-            : Split.divide(
-                session(),
-                table.list(Scala.list(partitionFilters), Scala.list(dataFilters)).stream()
-                    .filter(isWanted)
-                    .toList());
+        Split.divide(
+            session(),
+            table.list(Scala.list(partitionFilters), Scala.list(dataFilters)).stream()
+                .filter(isWanted)
+                .toList());
+    SplitScan scan = scanOf(tasks);
+    return Tasks.of(
+        sparkContext(), tasks, Split.Task.class, (splits, task) -> job.stored(scan, splits, task));
+  }
+
+  private SplitScan scanOf(List<Split.Task> tasks) {
     List<ListedFile> files =
         tasks.stream()
             .flatMap(task -> task.splits().stream())
@@ -243,10 +249,7 @@ public final class GallopScanExec extends GallopRowsExec implements OrderedExec 
     TableReader reader =
         TableReader.of(session(), table, columns).forFiles(session(), table, files);
     reader.share(sparkContext());
-    SplitScan scan = new SplitScan(reader, boundFilters(), pushedFilters(), boundOutputs());
-    ScanJob job = job();
-    return Tasks.of(
-        sparkContext(), tasks, Split.Task.class, (splits, task) -> job.stored(scan, splits, task));
+    return new SplitScan(reader, boundFilters(), pushedFilters(), boundOutputs());
   }
 
   private @Nullable ScanLayout layout() {

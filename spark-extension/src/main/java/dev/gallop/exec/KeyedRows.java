@@ -81,6 +81,11 @@ final class KeyedRows implements RowSource {
   }
 
   @Override
+  public long expectedRows() {
+    return source.expectedRows();
+  }
+
+  @Override
   public void close() {
     source.close();
   }

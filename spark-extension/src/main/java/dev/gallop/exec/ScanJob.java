@@ -43,6 +43,13 @@ record ScanJob(GallopSettings settings, ScanMetrics metrics, MemoryMetrics memor
     return () -> TaskScope.own(task, scan.open(splits, workspace(task), counters(task)));
   }
 
+  /** One task's groups of partition directories. */
+  record Groups(List<Split.Task> splits) implements Serializable {}
+
+  TaskRows grouped(SplitScan scan, Groups groups, TaskContext task) {
+    return new DirectoryRows(groups.splits.stream().map(splits -> stored(scan, splits, task)).toList());
+  }
+
   private Workspace workspace(TaskContext task) {
     return TaskWorkspace.open(task, settings, memory);
   }

@@ -33,6 +33,12 @@ final class TaskScope {
           }
 
           @Override
+          public long expectedRows() {
+            RowSource rows = open.get();
+            return rows == null ? 0 : rows.expectedRows();
+          }
+
+          @Override
           public void close() {
             Optional.ofNullable(open.getAndSet(null)).ifPresent(RowSource::close);
           }

@@ -31,12 +31,18 @@ final class TaskSort implements OrderedRows {
   private final Job job;
   private final TaskRows input;
   private final TaskContext task;
+  private final Workspace sortSpace;
   private @Nullable KeyedRows keyed;
   private @Nullable RowSource givenBack;
   private @Nullable RowSorter sorter;
   private List<KeyPart> ranges = List.of();
 
   TaskSort(Job job, TaskRows input, TaskContext task) {
+    this(job, input, task, TaskWorkspace.open(task, job.settings, job.memory));
+  }
+
+  private TaskSort(Job job, TaskRows input, TaskContext task, Workspace sortSpace) {
+    this.sortSpace = sortSpace;
     this.job = job;
     this.input = input;
     this.task = task;
@@ -48,7 +54,7 @@ final class TaskSort implements OrderedRows {
 
   /** The same sort of other rows. */
   TaskSort over(TaskRows rows) {
-    return new TaskSort(job, rows, task);
+    return new TaskSort(job, rows, task, sortSpace);
   }
 
   /** Null if the rows cannot be hashed, and they can then still be sorted. */
@@ -90,7 +96,7 @@ final class TaskSort implements OrderedRows {
       KeyedRows rows = unsorted();
       sorter =
           new RowSorter(
-              rows.layouts(), rows.sortKey(), TaskWorkspace.open(task, job.settings, job.memory));
+              rows.layouts(), rows.sortKey(), sortSpace);
       TaskWorkspace.onCompletion(task, sorter::close);
       ranges = sorter.sort(givenBack != null ? givenBack : rows, input.expectedRows());
       job.rows.add(sorter.size());

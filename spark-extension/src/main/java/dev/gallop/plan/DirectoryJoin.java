@@ -36,18 +36,11 @@ import org.apache.spark.sql.types.DataType;
 
 /**
  * A join on partition columns and more, of files in no order. Each task gets the directories of
- * some values from both tables, and sorts or hashes them. Only the listing is needed to plan it.
+ * some values from both tables, and sorts or hashes them a group at a time. Only the listing is
+ * needed to plan it.
  */
-record DirectoryJoin(
-    EquiJoin join,
-    List<Candidate> sides,
-    List<Integer> keys,
-    List<List<List<ParquetTable.ListedFile>>> tasks)
+record DirectoryJoin(EquiJoin join, List<Candidate> sides, List<Integer> keys, List<List<DirectoryGroup>> tasks)
     implements PlannedJoin {
-  /**
-   * Small tasks keep what they hash in the processor's caches. This is their share of Spark's size.
-   */
-  private static final int TASKS_PER_SPLIT = 8;
 
   /** The keys that are constant in each directory of both tables. */
   static List<Integer> directoryKeys(Candidate left, Candidate right) {
@@ -73,42 +66,34 @@ record DirectoryJoin(
     Keys sorted = new Keys();
     Selection order = new KeySorter().sort(values, sorted);
 
-    long target =
-        Math.min(
-            session.sessionState().conf().filesMaxPartitionBytes() / TASKS_PER_SPLIT,
-            bytesOf(files) / session.sparkContext().defaultParallelism());
-    List<List<List<ParquetTable.ListedFile>>> tasks = new ArrayList<>(List.of(newPair()));
-    long taskBytes = 0;
+    List<DirectoryGroup> pairs = new ArrayList<>();
     for (int from = 0, to; from < files.size(); from = to) {
       to = sorted.upperBound(from, files.size(), sorted.get(from));
-      List<List<ParquetTable.ListedFile>> pair = newPair();
+      DirectoryGroup pair = new DirectoryGroup();
       for (int i = from; i < to; i++) {
-        pair.get(order.get(i) < leftFiles ? 0 : 1).add(files.get(order.get(i)));
+        pair.add(order.get(i) < leftFiles ? 0 : 1, files.get(order.get(i)));
       }
       if (IntStream.of(0, 1)
-          .anyMatch(
+          .noneMatch(
               side ->
-                  pair.get(side).isEmpty()
+                  pair.files(side).isEmpty()
                       && !JoinTypes.preserves(join.join().joinType(), 1 - side))) {
-        continue;
+        pairs.add(pair);
       }
-      long bytes = bytesOf(pair.get(0)) + bytesOf(pair.get(1));
-      if (taskBytes > 0 && taskBytes + bytes > target) {
-        tasks.add(newPair());
-        taskBytes = 0;
-      }
-      taskBytes += bytes;
-      IntStream.of(0, 1)
-          .forEach(side -> tasks.get(tasks.size() - 1).get(side).addAll(pair.get(side)));
     }
-    return new DirectoryJoin(join, List.of(left, right), keys, tasks);
+    return new DirectoryJoin(
+        join,
+        List.of(left, right),
+        keys,
+        DirectoryGroup.deal(
+            pairs,
+            session.sessionState().conf().filesMaxPartitionBytes(),
+            session.sparkContext().defaultParallelism()));
   }
 
   /** The bytes of each task. */
   LongSummaryStatistics sizes() {
-    return tasks.stream()
-        .mapToLong(task -> bytesOf(task.get(0)) + bytesOf(task.get(1)))
-        .summaryStatistics();
+    return tasks.stream().mapToLong(DirectoryGroup::bytesOf).summaryStatistics();
   }
 
   @Override
@@ -151,7 +136,7 @@ record DirectoryJoin(
               .input()
               .toExec(
                   new ScanLayout.Directories(
-                      tasks.stream().map(task -> task.get(position)).toList(), partitioning)));
+                      tasks.stream().map(task -> task.stream().map(group -> group.files(position)).toList()).toList(), partitioning)));
     }
     // The directories' keys lead, so that the tasks' outputs follow each other in order.
     List<EquiJoin.KeyPair> ordered =
@@ -207,11 +192,4 @@ record DirectoryJoin(
     return own.size();
   }
 
-  private static List<List<ParquetTable.ListedFile>> newPair() {
-    return List.of(new ArrayList<>(), new ArrayList<>());
-  }
-
-  private static long bytesOf(List<ParquetTable.ListedFile> files) {
-    return files.stream().mapToLong(listed -> listed.file().length()).sum();
-  }
 }

@@ -29,21 +29,28 @@ public final class KeyTable {
   private final List<Column> columns;
 
   /** Entry {@code i} numbers the pairs of an id of the columns up to {@code i} and of the next. */
-  private final List<LongIds> prefixes = new ArrayList<>();
+  private final List<PairIds> prefixes = new ArrayList<>();
+
+  private enum Access {
+    FIND,
+    ADD,
+    ADD_LASTING
+  }
 
   public KeyTable(List<KeyPart.Kind> kinds) {
     this.columns = kinds.stream().map(Column::new).toList();
     for (int column = 1; column < kinds.size(); column++) {
-      prefixes.add(new LongIds());
+      prefixes.add(new PairIds());
     }
   }
 
   /** How many ids there are. */
   public int size() {
-    if (prefixes.isEmpty()) {
-      return columns.isEmpty() ? 1 : columns.get(0).size();
-    }
-    return prefixes.get(prefixes.size() - 1).size();
+    return columns.isEmpty() ? 1 : sizeUpTo(columns.size() - 1);
+  }
+
+  private int sizeUpTo(int column) {
+    return column == 0 ? columns.get(0).size() : prefixes.get(column - 1).size();
   }
 
   public long byteSize() {
@@ -51,7 +58,7 @@ public final class KeyTable {
     for (Column column : columns) {
       bytes += column.numbers.byteSize() + column.strings.byteSize();
     }
-    return bytes + prefixes.stream().mapToLong(LongIds::byteSize).sum();
+    return bytes + prefixes.stream().mapToLong(PairIds::byteSize).sum();
   }
 
   /** Makes room for this many keys at once, so that the table need not grow step by step. */
@@ -83,44 +90,34 @@ public final class KeyTable {
 
     /** The id of each of the first {@code rows} rows, adding the keys that are new. */
     public int[] add(Vector[] keys, int rows) {
-      return idsOf(keys, rows, true);
+      return idsOf(keys, rows, Access.ADD);
+    }
+
+    /** The same for vectors that will never change, so that the table need not copy strings. */
+    public int[] addLasting(Vector[] keys, int rows) {
+      return idsOf(keys, rows, Access.ADD_LASTING);
     }
 
     /** The id of each of the first {@code rows} rows, or {@link #MISSING}. */
     public int[] find(Vector[] keys, int rows) {
-      return idsOf(keys, rows, false);
+      return idsOf(keys, rows, Access.FIND);
     }
 
-    private int[] idsOf(Vector[] keys, int rows, boolean adding) {
+    private int[] idsOf(Vector[] keys, int rows, Access access) {
       int[] result = ids.resize(rows);
       if (keys.length == 0) {
         Arrays.fill(result, 0, rows, 0);
         return result;
       }
-      lookups.get(0).idsOf(keys[0], rows, adding, result);
+      lookups.get(0).idsOf(keys[0], rows, access, result);
       for (int column = 1; column < keys.length; column++) {
         int[] next = nextIds.resize(rows);
-        lookups.get(column).idsOf(keys[column], rows, adding, next);
-        LongIds pairs = prefixes.get(column - 1);
-        if (!adding && column == 1 && columns.get(0).size() == 1) {
-          // Pairs with one first half were numbered just as their second halves were.
-          for (int row = 0; row < rows; row++) {
-            result[row] |= next[row];
-          }
-          continue;
-        }
-        packed.clear();
-        long[] both = packed.extend(rows);
-        for (int row = 0; row < rows; row++) {
-          // A missing half makes the pair -1, which is never added.
-          both[row] = (long) result[row] << Integer.SIZE | next[row] | result[row] >> 31;
-        }
-        if (adding) {
-          for (int row = 0; row < rows; row++) {
-            result[row] = pairs.add(both[row]);
-          }
+        lookups.get(column).idsOf(keys[column], rows, access, next);
+        PairIds pairs = prefixes.get(column - 1);
+        if (access == Access.FIND) {
+          pairs.findAll(result, next, rows, packed);
         } else {
-          pairs.findAll(both, rows, result);
+          pairs.addAll(result, sizeUpTo(column - 1), next, columns.get(column).size(), rows);
         }
       }
       return result;
@@ -131,8 +128,6 @@ public final class KeyTable {
     final KeyPart.Kind kind;
     final LongIds numbers = new LongIds();
     final BytesIds strings = new BytesIds();
-    private int nullId = MISSING;
-
     Column(KeyPart.Kind kind) {
       this.kind = kind;
     }
@@ -142,10 +137,7 @@ public final class KeyTable {
     }
 
     int idOfNull(boolean adding) {
-      if (adding && nullId == MISSING) {
-        nullId = kind == KeyPart.Kind.BYTES ? strings.skipId() : numbers.skipId();
-      }
-      return nullId;
+      return kind == KeyPart.Kind.BYTES ? strings.idOfNull(adding) : numbers.idOfNull(adding);
     }
 
     int idOf(BytesVector values, int row, boolean adding) {
@@ -167,39 +159,40 @@ public final class KeyTable {
       this.column = column;
     }
 
-    void idsOf(Vector keys, int rows, boolean adding, int[] out) {
+    void idsOf(Vector keys, int rows, Access access, int[] out) {
       boolean[] nulls = keys.nulls();
-      if (!(keys instanceof BytesVector strings)) {
-        long[] values = column.kind.ordinalsOf(keys, ordinals);
-        LongIds numbers = column.numbers;
-        if (!adding && nulls == null) {
-          numbers.findAll(values, rows, out);
-          return;
-        }
-        int before = numbers.size();
-        for (int row = 0; row < rows; row++) {
-          if (row == SAMPLE_ROWS && numbers.size() - before > SAMPLE_ROWS - SAMPLE_ROWS / 8) {
-            numbers.expect(before + rows);
-          }
-          if (nulls != null && nulls[row]) {
-            out[row] = column.idOfNull(adding);
-          } else {
-            out[row] = adding ? numbers.add(values[row]) : numbers.find(values[row]);
-          }
-        }
-      } else if (strings.dictionary() instanceof BytesVector entries) {
-        idsOfEntries(entries, strings.ids(), nulls, rows, adding, out);
-      } else if (!adding && nulls == null) {
-        column.strings.findAll(strings, rows, out, candidates);
+      boolean adding = access != Access.FIND;
+      Vector entries = keys.dictionary();
+      if (entries != null && entries.size() == 1 && nulls == null && rows > 0) {
+        // Such as a partition directory's value.
+        idsOf(entries, 1, adding ? Access.ADD : Access.FIND, out);
+        Arrays.fill(out, 1, rows, out[0]);
+      } else if (!(keys instanceof BytesVector strings)) {
+        idsOfNumbers(column.kind.ordinalsOf(keys, ordinals), nulls, rows, adding, out);
+      } else if (entries instanceof BytesVector words) {
+        idsOfEntries(words, strings.ids(), nulls, rows, adding, out);
+      } else if (adding) {
+        column.strings.addAll(strings, rows, access == Access.ADD_LASTING, out, candidates);
       } else {
-        if (adding) {
-          column.strings.expect(strings);
+        column.strings.findAll(strings, rows, out, candidates);
+      }
+    }
+
+    private void idsOfNumbers(long[] values, boolean @Nullable [] nulls, int rows, boolean adding, int[] out) {
+      LongIds numbers = column.numbers;
+      if (!adding && nulls == null) {
+        numbers.findAll(values, rows, out);
+        return;
+      }
+      int before = numbers.size();
+      for (int row = 0; row < rows; row++) {
+        if (row == SAMPLE_ROWS && numbers.size() - before > SAMPLE_ROWS - SAMPLE_ROWS / 8) {
+          numbers.expect(before + rows);
         }
-        for (int row = 0; row < rows; row++) {
-          out[row] =
-              nulls != null && nulls[row]
-                  ? column.idOfNull(adding)
-                  : column.idOf(strings, row, adding);
+        if (nulls != null && nulls[row]) {
+          out[row] = column.idOfNull(adding);
+        } else {
+          out[row] = adding ? numbers.add(values[row]) : numbers.find(values[row]);
         }
       }
     }

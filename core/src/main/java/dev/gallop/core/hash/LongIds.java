@@ -14,6 +14,7 @@ final class LongIds {
 
   private int shift = Long.SIZE - 5;
   private int size;
+  private int nullId = -1;
 
   int size() {
     return size;
@@ -53,10 +54,12 @@ final class LongIds {
     return slots[slot] - 1;
   }
 
-  /** Uses up an id that no value will have. */
-  int skipId() {
-    expect(size + 1);
-    return size++;
+  int idOfNull(boolean adding) {
+    if (adding && nullId < 0) {
+      expect(size + 1);
+      nullId = size++;
+    }
+    return nullId;
   }
 
   /** Keeps the table at most a third full with this many values. */

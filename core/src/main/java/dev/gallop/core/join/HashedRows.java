@@ -1,5 +1,6 @@
 package dev.gallop.core.join;
 
+import dev.gallop.core.vector.Vector;
 import dev.gallop.core.hash.KeyTable;
 import dev.gallop.core.memory.Reservation;
 import dev.gallop.core.memory.Workspace;
@@ -58,21 +59,19 @@ public final class HashedRows implements AutoCloseable {
    */
   public boolean build(int expectedRows) {
     RowSource input = Objects.requireNonNull(source);
-    if (reservation.tryCover(
-        (long) expectedRows * (TABLE_BYTES_PER_ROW + Long.BYTES * buffer.columns().length))) {
-      buffer.expect(expectedRows);
-    }
     for (Rows rows = input.next(); rows != null; rows = input.next()) {
+      boolean isFirst = buffer.size() == 0;
       buffer.append(rows, Selection.range(0, rows.size()));
-      // The table has a copy of each distinct string.
-      long bytes = 3 * buffer.heldBytes() + (long) TABLE_BYTES_PER_ROW * buffer.size();
-      if (buffer.size() > MAX_ROWS || bytes > Integer.MAX_VALUE || !reservation.tryGrow(bytes)) {
+      if (isFirst) {
+        makeRoom(expectedRows > 0 ? expectedRows : input.expectedRows());
+      }
+      if (!reserve(buffer.size(), buffer.heldBytes())) {
         return false;
       }
     }
     KeyTable ids = new KeyTable(key.kinds());
     ids.expect(buffer.size());
-    int[] idOfRow = ids.newLookup().add(key.pick(buffer.columns()), buffer.size());
+    int[] idOfRow = ids.newLookup().addLasting(key.pick(buffer.columns()), buffer.size());
     if (ids.size() < buffer.size() && !group(idOfRow, ids.size())) {
       return false;
     }
@@ -121,6 +120,19 @@ public final class HashedRows implements AutoCloseable {
 
   int size() {
     return buffer.size();
+  }
+
+  /** Spares the buffer growing step by step, going by the rows that it has. */
+  private void makeRoom(long rows) {
+    if (rows <= MAX_ROWS && reserve(rows, Vector.byteSizeOf(buffer.columns()) * rows / buffer.size())) {
+      buffer.expect((int) rows);
+    }
+  }
+
+  private boolean reserve(long rows, long rowBytes) {
+    // A buffer that doubles holds its old arrays too, for a moment.
+    long bytes = 3 * rowBytes + TABLE_BYTES_PER_ROW * rows;
+    return rows <= MAX_ROWS && bytes <= Integer.MAX_VALUE && reservation.tryGrow(bytes);
   }
 
   private void release() {

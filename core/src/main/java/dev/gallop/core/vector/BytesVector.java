@@ -207,11 +207,38 @@ public final class BytesVector extends Vector {
     return first;
   }
 
-  /** Makes room in an empty vector for what a flat one holds. */
-  public void expect(BytesVector other) {
-    allocate(other.used);
+  /**
+   * Lets an empty vector's {@link #addSlice slices} point into the bytes of a flat one, which must
+   * then never change. This vector must not be cleared.
+   */
+  public void borrowBytes(BytesVector other) {
     extend(other.size);
     clear();
+    data = other.data;
+    // With no room left, the next allocation moves to an array of its own.
+    used = data.length;
+  }
+
+  /** Takes the rows to come to be as long as those that there are. */
+  @Override
+  public void ensureCapacity(int rows) {
+    if (size > 0 && size < rows && dictionary() == null) {
+      starts = grow(starts, rows);
+      lengths = grow(lengths, rows);
+      int bytes = (int) Math.min(Integer.MAX_VALUE - 8, (long) used * rows / size);
+      data = data.length < bytes ? Arrays.copyOf(data, bytes) : data;
+    }
+  }
+
+  /** Brings the values of {@code rows[picks[i]]} into cache, leaving out rows that are -1. */
+  public void prefetch(int[] rows, int[] picks, int count) {
+    int sum = 0;
+    for (int i = 0; i < count && used > 0; i++) {
+      int row = rows[picks[i]];
+      row &= ~(row >> 31);
+      sum += data[Math.min(starts[row], used - 1)] + data[Math.max(0,starts[row] + lengths[row] - 1)];
+    }
+    prefetched = sum;
   }
 
   /** The lengths of all rows, added up. */

@@ -13,6 +13,11 @@ public interface RowSource extends AutoCloseable {
    */
   default void seek(Key key) {}
 
+  /** A guess at the rows in all, from those that have come so far, or zero. */
+  default long expectedRows() {
+    return 0;
+  }
+
   /** May be called more than once. */
   @Override
   void close();

@@ -214,8 +214,8 @@ public abstract sealed class Vector implements Serializable
     return nulls.length + (long) ids.length * Integer.BYTES + capacityBytes();
   }
 
-  /** Makes room for this many values of a fixed size. */
-  public void ensureCapacity(int rows) {}
+  /** Makes room for this many rows. */
+  public abstract void ensureCapacity(int rows);
 
   abstract long capacityBytes();
 

@@ -22,7 +22,7 @@ final class ChunkWindow {
   private final long chunkEnd;
 
   private byte[] buffer = new byte[0];
-  private long start;
+  private long start = -1;
   private int size;
   private int readAhead = MIN_READ;
   private boolean checked;
@@ -48,6 +48,19 @@ final class ChunkWindow {
     return new PageBytes(buffer, at, at + length);
   }
 
+  /** Says that the bytes before an offset are no longer needed. */
+  void passed(long offset) {
+    if (offset == start + size && size > MAX_LOCAL_READ_AHEAD) {
+      buffer = SpareBuffer.STORED.give(buffer);
+      start = offset;
+      size = 0;
+    }
+  }
+
+  private static byte[] newBuffer(int bytes) {
+    return bytes > MAX_LOCAL_READ_AHEAD ? SpareBuffer.STORED.take(bytes) : new byte[bytes + bytes / 8];
+  }
+
   /** Returns where the range starts in the buffer. */
   private int load(long offset, int length) throws IOException {
     long end = start + size;
@@ -57,7 +70,7 @@ final class ChunkWindow {
     // Old writers understate a chunk's size, so only the end of the file is a hard limit.
     MalformedPageException.checkRange(
         length, offset < 0 ? -1 : input.length() - offset, "a page's size");
-    boolean sequential = size > 0 && offset >= start && offset <= end;
+    boolean sequential = offset >= start && offset <= end;
     int kept = sequential ? (int) (end - offset) : 0;
     long near = kept + input.nearBytesAt(offset + kept);
     int grown = sequential ? 4 * readAhead : MIN_READ;
@@ -66,7 +79,7 @@ final class ChunkWindow {
             ? (int) Math.min(near, Math.min(MAX_LOCAL_READ_AHEAD, grown))
             : Math.max(MIN_REMOTE_READ, Math.min(MAX_REMOTE_READ_AHEAD, grown));
     int wanted = (int) Math.max(length, Math.min(readAhead, chunkEnd - offset));
-    byte[] target = buffer.length >= wanted ? buffer : new byte[wanted + wanted / 8];
+    byte[] target = buffer.length >= wanted ? buffer : newBuffer(wanted);
     if (kept > 0) {
       System.arraycopy(buffer, size - kept, target, 0, kept);
     }

@@ -22,6 +22,11 @@ public final class FileInput implements Closeable {
   /** Such a file is verified and read whole sooner than it is opened a second time. */
   private static final int SMALL_FILE_BYTES = 64 << 10;
 
+  /** Holds the footer and the page indexes of most files. */
+  private static final int TAIL_BYTES = 8 << 10;
+
+  private static final byte[] NOTHING = new byte[0];
+
   private final Path path;
   private final long length;
   private final FileSystem fileSystem;
@@ -29,7 +34,8 @@ public final class FileInput implements Closeable {
   private final @Nullable RemoteFile remote;
   private @Nullable FSDataInputStream checked;
   private @Nullable FSDataInputStream raw;
-  private byte @Nullable [] whole;
+  /** The end of a local file, verified. */
+  private byte[] tail = NOTHING;
 
   public FileInput(Path path, long length, Configuration configuration, ReadCounters counters)
       throws IOException {
@@ -54,10 +60,13 @@ public final class FileInput implements Closeable {
     if (offset < 0 || size < 0 || size > length - offset) {
       throw new MalformedPageException(size + " bytes at " + offset + " lie outside the file");
     }
+    byte[] bytes = new byte[Math.toIntExact(size)];
     if (remote != null) {
       remote.holdTailFrom(offset);
+    } else if (length - offset <= TAIL_BYTES) {
+      readTail(TAIL_BYTES, offset, bytes, 0, bytes.length);
+      return bytes;
     }
-    byte[] bytes = new byte[Math.toIntExact(size)];
     readChecked(offset, bytes, 0, bytes.length);
     return bytes;
   }
@@ -83,7 +92,7 @@ public final class FileInput implements Closeable {
         RemoteFile third = remote) {
       checked = null;
       raw = null;
-      whole = null;
+      tail = NOTHING;
     }
   }
 
@@ -118,8 +127,7 @@ public final class FileInput implements Closeable {
       return;
     }
     if (length <= SMALL_FILE_BYTES) {
-      System.arraycopy(wholeFile(), (int) offset, out, at, size);
-      counters.bytes += size;
+      readTail(SMALL_FILE_BYTES, offset, out, at, size);
       return;
     }
     if (raw == null) {
@@ -135,14 +143,16 @@ public final class FileInput implements Closeable {
     return checked;
   }
 
-  private byte[] wholeFile() throws IOException {
-    if (whole == null) {
-      byte[] bytes = new byte[(int) length];
-      checkedStream().seek(0);
+  /** Reads from the file's last {@code tailBytes}, which are verified once and then held. */
+  private void readTail(int tailBytes, long offset, byte[] out, int at, int size) throws IOException {
+    if (offset < length - tail.length) {
+      byte[] bytes = new byte[(int) Math.min(length, tailBytes)];
+      checkedStream().seek(length - bytes.length);
       checkedStream().readFully(bytes);
-      whole = bytes;
+      tail = bytes;
     }
-    return whole;
+    System.arraycopy(tail, (int) (offset - (length - tail.length)), out, at, size);
+    counters.bytes += size;
   }
 
   // Hadoop's positioned and vectored reads are several times slower on local files.

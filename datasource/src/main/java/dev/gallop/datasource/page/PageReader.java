@@ -89,7 +89,7 @@ final class PageReader {
 
   /** Says that the last page is no longer needed. */
   void release() {
-    uncompressed = SpareBuffer.give(uncompressed);
+    uncompressed = SpareBuffer.UNCOMPRESSED.give(uncompressed);
   }
 
   /** The dictionary, which is the chunk's first page if there is one. */
@@ -229,10 +229,11 @@ final class PageReader {
     int levelsStart = stored.take(levels);
     if (uncompressed.length < size + PageBytes.SLACK) {
       Codecs.checkCanHold(codec, stored, size - levels);
-      uncompressed = SpareBuffer.take(size + PageBytes.SLACK);
+      uncompressed = SpareBuffer.UNCOMPRESSED.take(size + PageBytes.SLACK);
     }
     System.arraycopy(stored.array, levelsStart, uncompressed, 0, levels);
     Codecs.decompress(codec, stored, uncompressed, levels, size - levels);
+    window.passed(page.end());
     return new PageBytes(uncompressed, 0, size);
   }
 }

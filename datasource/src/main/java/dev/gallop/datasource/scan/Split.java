@@ -13,6 +13,11 @@ public record Split(ParquetTable.ListedFile listed, long from, long to) implemen
   /** What one task reads. */
   public record Task(List<Split> splits) implements Serializable {}
 
+  /** All of some files. */
+  public static Task whole(List<ParquetTable.ListedFile> files) {
+    return new Task(files.stream().map(listed -> new Split(listed, 0, listed.file().length())).toList());
+  }
+
   /** Deals files to tasks by the settings that Spark's own scan follows. */
   public static List<Task> divide(SparkSession session, List<ParquetTable.ListedFile> files) {
     SQLConf conf = session.sessionState().conf();

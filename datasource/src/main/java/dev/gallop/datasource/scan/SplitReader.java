@@ -24,8 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads splits a piece at a time. A column is decoded only if a row of it is asked for. */
 final class SplitReader implements RowSource {
+  /** A guess that is a little short would make a buffer double at its last rows. */
+  private static final double GUESS_MARGIN = 1.05;
+
   private final SplitScan scan;
   private final Iterator<Split> splits;
+  private final long totalBytes;
   private final Workspace workspace;
   private final ScanCounters counters;
   private final List<Layout> layouts;
@@ -41,15 +45,21 @@ final class SplitReader implements RowSource {
   private long bytesPerRow;
   private long nextRow;
   private long endRow;
+  private long rowsGiven;
+
+  /** The share of the files that the rows so far take, in bytes. */
+  private double bytesPassed;
+
+  private double fileBytesPerRow;
 
   SplitReader(
       SplitScan scan,
-      Iterator<Split> splits,
-      PieceSizer sizer,
+      List<Split> splits, PieceSizer sizer,
       Workspace workspace,
       ScanCounters counters) {
     this.scan = scan;
-    this.splits = splits;
+    this.splits = splits.iterator();
+    this.totalBytes = splits.stream().mapToLong(split -> split.to() - split.from()).sum();
     this.workspace = workspace;
     this.counters = counters;
     this.layouts = ValueType.layouts(scan.table().types());
@@ -68,11 +78,13 @@ final class SplitReader implements RowSource {
       RowGroupReader open = Objects.requireNonNull(reader);
       int count = (int) Math.min(endRow - nextRow, sizer.rows(bytesPerRow, 0));
       nextRow += count;
+      bytesPassed += count * fileBytesPerRow;
       if (pages.mayPass(nextRow - count, count)) {
         RowSpan piece = new RowSpan(() -> open, nextRow - count, count, layouts, pool);
         span = piece;
         Selection rows = pipeline.filter(piece, passing);
         counters.rows += rows.count();
+        rowsGiven += rows.count();
         if (rows.count() > 0) {
           Columns outputs = (column, wanted, out) -> pipeline.project(column, piece, wanted, out);
           return rows.count() < count
@@ -81,6 +93,11 @@ final class SplitReader implements RowSource {
         }
       }
     }
+  }
+
+  @Override
+  public long expectedRows() {
+    return rowsGiven == 0 ? 0 : (long) (GUESS_MARGIN * rowsGiven * totalBytes / bytesPassed);
   }
 
   @Override
@@ -128,6 +145,7 @@ final class SplitReader implements RowSource {
         .filter(index -> split.holds(all.get(index)))
         .forEach(rowGroups::add);
     bytesPerRow = open.bytesPerRow();
+    fileBytesPerRow = (double) open.file().length() / Math.max(1, all.stream().mapToLong(BlockMetaData::getRowCount).sum());
   }
 
   private void closeSpan() {

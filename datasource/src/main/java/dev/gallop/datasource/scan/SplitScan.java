@@ -26,8 +26,8 @@ public record SplitScan(
     implements Serializable {
   /** The task's rows. Their columns are the outputs. */
   public RowSource open(Split.Task task, Workspace workspace, ScanCounters counters) {
-    PieceSizer sizer = new PieceSizer(table, workspace.batchSize());
-    return new SplitReader(this, task.splits().iterator(), sizer, workspace, counters);
+    PieceSizer sizer = new PieceSizer(table, workspace.batchSize(), Integer.getInteger("pb",8));
+    return new SplitReader(this, task.splits(), sizer, workspace, counters);
   }
 
   /**
@@ -48,7 +48,7 @@ public record SplitScan(
     // A piece of one batch goes to Spark as it was decoded, with no copy.
     PieceSizer sizer = new PieceSizer(table, workspace.batchSize(), 1);
     SplitReader reader =
-        new SplitReader(this, Collections.emptyIterator(), sizer, workspace, counters);
+        new SplitReader(this, List.of(), sizer, workspace, counters);
     reader.start(split, file);
     return reader;
   }
