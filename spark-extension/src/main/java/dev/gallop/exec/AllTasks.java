@@ -1,5 +1,7 @@
 package dev.gallop.exec;
 
+import java.util.Iterator;
+import dev.gallop.core.vector.ChainedRows;
 import dev.gallop.core.vector.RowSource;
 import dev.gallop.core.vector.Rows;
 import java.io.Serializable;
@@ -23,27 +25,8 @@ final class AllTasks implements TaskRows, Serializable {
 
   @Override
   public RowSource open() {
-    return new RowSource() {
-      private int next;
-      private @Nullable RowSource current;
-
-      @Override
-      public @Nullable Rows next() {
-        Rows rows = current == null ? null : current.next();
-        while (rows == null && next < partitions.length) {
-          close();
-          current = tasks.iterator(partitions[next++], TaskContext.get()).next().open();
-          rows = current.next();
-        }
-        return rows;
-      }
-
-      @Override
-      public void close() {
-        if (current != null) {
-          current.close();
-        }
-      }
-    };
+    Iterator<Partition> rest = List.of(partitions).iterator();
+    return new ChainedRows(
+        () -> rest.hasNext() ? tasks.iterator(rest.next(), TaskContext.get()).next().open() : null);
   }
 }

@@ -50,7 +50,7 @@ public final class BroadcastRows implements TaskRows, Serializable {
     SQLMetric count = node.longMetric(BlockShuffle.ROWS);
     SQLMetric size = node.longMetric(BlockShuffle.DATA_SIZE);
     RDD<byte[]> packed =
-        input.flatten(
+        input.flatten(byte[].class,
             (rows, task) -> {
               Scatter scatter =
                   new Scatter(
@@ -70,7 +70,7 @@ public final class BroadcastRows implements TaskRows, Serializable {
                       })
                   .iterator();
             });
-    byte[][] all = packed.retag(byte[].class).toJavaRDD().collect().toArray(byte[][]::new);
+    byte[][] all = packed.toJavaRDD().collect().toArray(byte[][]::new);
     return new BroadcastRows(
         node.sparkContext().broadcast(all, Scala.classTag(byte[][].class)),
         layouts,

@@ -44,12 +44,11 @@ public abstract class GallopRowsExec extends GallopExec {
 
   static RDD<ColumnarBatch> toBatches(Tasks<TaskRows> tasks, SparkPlan plan) {
     return outputs(tasks, plan)
-        .flatten((output, task) -> output.batches())
-        .retag(ColumnarBatch.class);
+        .flatten(ColumnarBatch.class, (output, task) -> output.batches());
   }
 
   static RDD<InternalRow> toRows(Tasks<TaskRows> tasks, SparkPlan plan) {
-    return outputs(tasks, plan).flatten((output, task) -> output.rows()).retag(InternalRow.class);
+    return outputs(tasks, plan).flatten(InternalRow.class, (output, task) -> output.rows());
   }
 
   private static Tasks<SparkOutput> outputs(Tasks<TaskRows> tasks, SparkPlan plan) {

@@ -1,5 +1,7 @@
 package dev.gallop.exec;
 
+import dev.gallop.datasource.sql.StepRdd;
+import scala.reflect.ClassTag;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.datasource.sql.TaskListRdd;
 import java.io.Serializable;
@@ -27,53 +29,83 @@ public final class Tasks<T> {
     C run(A first, B second, TaskContext context);
   }
 
-  private final RDD<T> rdd;
+  /** Steps are composed, since each RDD costs the driver a walk of its stack, and each task more. */
+  private record Chain<A, T>(RDD<A> rdd, Step<Iterator<A>, T> steps) {
+    <U> Chain<A, U> then(Step<T, U> next) {
+      Step<Iterator<A>, T> before = steps;
+      return new Chain<>(rdd, (items, task) -> next.run(before.run(items, task), task));
+    }
 
-  private Tasks(RDD<T> rdd) {
-    this.rdd = rdd;
+    <B, C, U> RDD<U> zip(Chain<B, C> other, Pairing<T, C, U> pairing) {
+      Step<Iterator<A>, T> own = steps;
+      Step<Iterator<B>, C> others = other.steps;
+      return Scala.zipPartitions(
+          rdd,
+          other.rdd,
+          (first, second) -> {
+            TaskContext task = TaskContext.get();
+            return List.of(pairing.run(own.run(first, task), others.run(second, task), task)).iterator();
+          });
+    }
+
+    <U> RDD<U> flatten(ClassTag<U> type, Step<T, Iterator<U>> last) {
+      Step<Iterator<A>, Iterator<U>> all = then(last).steps;
+      return new StepRdd<>(rdd, type, (index, items) -> all.run(items, TaskContext.get()));
+    }
+  }
+
+  private final Chain<?, T> chain;
+
+  private Tasks(Chain<?, T> chain) {
+    this.chain = chain;
   }
 
   /** A task for each item, which is sent to it. */
   public static <K, T> Tasks<T> of(
       SparkContext context, List<K> items, Class<K> type, Step<K, T> step) {
-    return new Tasks<>(
+    return ofSingles(
         new TaskListRdd<>(
             context, items, type, (item, task) -> List.of(step.run(item, task)).iterator()));
   }
 
   /** A task for each partition. */
   public static <A, T> Tasks<T> over(RDD<A> input, Step<Iterator<A>, T> step) {
-    return overIndexed(input, (index, items, task) -> step.run(items, task));
+    return new Tasks<>(new Chain<>(input, step));
   }
 
   /** A task for each partition, which knows its number. */
   static <A, T> Tasks<T> overIndexed(RDD<A> input, Pairing<Integer, Iterator<A>, T> step) {
-    return new Tasks<>(
-        Scala.mapPartitions(
+    return ofSingles(
+        new StepRdd<A, T>(
             input,
+            Scala.anyTag(),
             (index, items) -> List.of(step.run(index, items, TaskContext.get())).iterator()));
   }
 
+  private static <T> Tasks<T> ofSingles(RDD<T> singles) {
+    return over(singles, (items, task) -> items.next());
+  }
+
   public int count() {
-    return rdd.getNumPartitions();
+    return chain.rdd.getNumPartitions();
   }
 
   public <U> Tasks<U> map(Step<T, U> step) {
-    return over(rdd, (items, task) -> step.run(items.next(), task));
+    return new Tasks<>(chain.then(step));
   }
 
   /** Pairs tasks by position. There must be as many of each. */
   public <B, U> Tasks<U> zip(Tasks<B> others, Pairing<T, B, U> pairing) {
-    return new Tasks<>(
-        Scala.zipPartitions(
-            rdd,
-            others.rdd,
-            (first, second) ->
-                List.of(pairing.run(first.next(), second.next(), TaskContext.get())).iterator()));
+    return ofSingles(chain.zip(others.chain, pairing));
   }
 
+  /** For elements that are never put in an array. */
   public <U> RDD<U> flatten(Step<T, Iterator<U>> step) {
-    return Scala.mapPartitions(rdd, (index, items) -> step.run(items.next(), TaskContext.get()));
+    return chain.flatten(Scala.anyTag(), step);
+  }
+
+  public <U> RDD<U> flatten(Class<U> type, Step<T, Iterator<U>> step) {
+    return chain.flatten(Scala.classTag(type), step);
   }
 
   /**
@@ -82,9 +114,9 @@ public final class Tasks<T> {
    */
   public <U extends Serializable> List<U> collect(Step<T, U> step) {
     RDD<byte[]> results =
-        flatten((item, task) -> List.of(Utils.serialize(step.run(item, task))).iterator());
+        flatten(byte[].class, (item, task) -> List.of(Utils.serialize(step.run(item, task))).iterator());
     ClassLoader loader = Tasks.class.getClassLoader();
-    return results.retag(byte[].class).toJavaRDD().collect().stream()
+    return results.toJavaRDD().collect().stream()
         .map(bytes -> Utils.<U>deserialize(bytes, loader))
         .toList();
   }

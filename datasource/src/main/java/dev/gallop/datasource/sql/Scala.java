@@ -47,6 +47,10 @@ public final class Scala {
     return JavaConverters.asScalaIterator(iterator);
   }
 
+  public static <T> Iterator<T> javaIterator(scala.collection.Iterator<T> iterator) {
+    return JavaConverters.asJavaIterator(iterator);
+  }
+
   public static <T> Option<T> option(@Nullable T value) {
     return Option.apply(value);
   }
@@ -88,17 +92,6 @@ public final class Scala {
     Iterator<C> run(A first, B second);
   }
 
-  public static <A, B> RDD<B> mapPartitions(
-      RDD<A> input, PartitionStep<Integer, Iterator<A>, B> step) {
-    return input.mapPartitionsWithIndex(
-        (Function2<Object, scala.collection.Iterator<A>, scala.collection.Iterator<B>>
-                & Serializable)
-            (index, items) ->
-                iterator(step.run((Integer) index, JavaConverters.asJavaIterator(items))),
-        false,
-        anyTag());
-  }
-
   public static <A, B, C> RDD<C> zipPartitions(
       RDD<A> first, RDD<B> second, PartitionStep<Iterator<A>, Iterator<B>, C> step) {
     return new ZippedPartitionsRDD2<>(
@@ -110,7 +103,7 @@ public final class Scala {
                 & Serializable)
             (a, b) ->
                 iterator(
-                    step.run(JavaConverters.asJavaIterator(a), JavaConverters.asJavaIterator(b))),
+                    step.run(javaIterator(a), javaIterator(b))),
         first,
         second,
         false,
