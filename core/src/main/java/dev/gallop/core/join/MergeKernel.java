@@ -1,5 +1,7 @@
 package dev.gallop.core.join;
 
+import static dev.gallop.core.join.MergePath.isLess;
+
 import dev.gallop.core.cursor.Batch;
 import dev.gallop.core.key.Keys;
 import dev.gallop.core.vector.LongVector;
@@ -92,6 +94,11 @@ final class MergeKernel {
     long[] rightWords = narrowedRight.extend(rightEnd);
     boolean leftIsExact = left.keys().narrow(leftRow, leftEnd, prefix, leftWords);
     boolean rightIsExact = rightKeys.narrow(rightRow, rightEnd, prefix, rightWords);
+    while (last > rightRow && rightWords[last - 1] == leftWords[leftEnd - 1]) {
+      // Smaller keys may have narrowed to the same word.
+      last--;
+    }
+    matchIfEven(leftWords, leftEnd, rightWords, last, out);
     step(leftWords, leftEnd, rightWords, rightEnd, out);
     findRunEnds(rightWords, rightEnd, out);
     // A word that holds a whole key equals no word that does not.
@@ -144,14 +151,24 @@ final class MergeKernel {
     long[] leftWords = leftKeys.words();
     long[] rightWords = rightKeys.words();
     int rightEnd = right.to();
-    while (leftRow < leftEnd) {
-      if (rightRow + STRIDE < rightEnd && rightWords[rightRow + STRIDE] < leftWords[leftRow]) {
+    int last = rightKeys.lowerBound(rightRow, rightEnd, leftKeys.get(leftEnd - 1));
+    matchIfEven(leftWords, leftEnd, rightWords, last, out);
+    while (leftRow < leftEnd) { if (rightRow + STRIDE < rightEnd && rightWords[rightRow + STRIDE] < leftWords[leftRow]) {
         rightRow = rightKeys.lowerBound(rightRow + STRIDE, rightEnd, leftKeys.get(leftRow));
       } else if (leftRow + STRIDE < leftEnd && leftWords[leftRow + STRIDE] < rightWords[rightRow]) {
         leftRow = leftKeys.lowerBound(leftRow + STRIDE, leftEnd, rightKeys.get(rightRow));
       } else {
         step(leftWords, Math.min(leftRow + 2 * STRIDE, leftEnd), rightWords, rightEnd, out);
       }
+    }
+  }
+
+  private void matchIfEven(long[] leftWords, int leftEnd, long[] rightWords, int last, Matches out) {
+    MergePath path = new MergePath(leftWords, leftRow, leftEnd, rightWords, rightRow, last);
+    if (path.isEven()) {
+      path.match(out);
+      leftRow = leftEnd;
+      rightRow = last;
     }
   }
 
@@ -205,10 +222,7 @@ final class MergeKernel {
     }
   }
 
-  /** One or zero, for keys whose difference does not overflow. */
-  private static int isLess(long a, long b) {
-    return (int) ((a - b) >>> 63);
-  }
+  
 
   private void matchByComparing(Keys leftKeys, int leftEnd, Batch right, Matches out) {
     Keys rightKeys = right.keys();
