@@ -111,10 +111,8 @@ final class Measures {
   }
 
   private Expression doubleSum(Expression argument) {
-    return add(
-        Measure.DOUBLE_SUM,
-        Expressions.widened(argument, DataTypes.DoubleType),
-        DataTypes.DoubleType);
+    boolean isInteger = Expressions.isInteger(argument.dataType());
+    return add(Measure.DOUBLE_SUM, isInteger ? argument : Expressions.widened(argument, DataTypes.DoubleType), DataTypes.DoubleType);
   }
 
   private static Expression orZero(Expression total) {

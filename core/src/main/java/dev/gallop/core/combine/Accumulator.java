@@ -60,7 +60,7 @@ public final class Accumulator {
       case ROWS, COUNT -> {}
       case MIN, MAX -> findExtremes(input, nulls, groups.ofRows(), rows);
       case DOUBLE_SUM -> {
-        long[] bits = ((LongVector) input).values();
+        long[] bits = kind == KeyPart.Kind.DOUBLE ? ((LongVector) input).values() : kind.ordinalsOf(input, ordinals);
         if (isOneStretch) {
           addDoubles(bits, rows);
         } else {
@@ -172,6 +172,7 @@ public final class Accumulator {
   }
 
   private void addDoubles(long[] bits, int rows) {
+    boolean integers = kind != KeyPart.Kind.DOUBLE;
     // Several sums, since each addition must wait for the one before it.
     double first = Double.longBitsToDouble(values[0]);
     double second = 0;
@@ -179,13 +180,13 @@ public final class Accumulator {
     double fourth = 0;
     int row = 0;
     for (; row + 3 < rows; row += 4) {
-      first += Double.longBitsToDouble(bits[row]);
-      second += Double.longBitsToDouble(bits[row + 1]);
-      third += Double.longBitsToDouble(bits[row + 2]);
-      fourth += Double.longBitsToDouble(bits[row + 3]);
+      first += toDouble(bits[row], integers);
+      second += toDouble(bits[row + 1], integers);
+      third += toDouble(bits[row + 2], integers);
+      fourth += toDouble(bits[row + 3], integers);
     }
     for (; row < rows; row++) {
-      first += Double.longBitsToDouble(bits[row]);
+      first += toDouble(bits[row], integers);
     }
     values[0] = Double.doubleToRawLongBits((first + second) + (third + fourth));
   }
@@ -193,10 +194,14 @@ public final class Accumulator {
   private void addDoubles(long[] bits, boolean @Nullable [] nulls, int[] groupOf, int rows) {
     long[] sums = values;
     for (int row = 0; row < rows; row++) {
-      double number = Double.longBitsToDouble(nulls != null && nulls[row] ? 0 : bits[row]);
+      double number = toDouble(nulls != null && nulls[row] ? 0 : bits[row], kind != KeyPart.Kind.DOUBLE);
       int group = groupOf[row];
       sums[group] = Double.doubleToRawLongBits(Double.longBitsToDouble(sums[group]) + number);
     }
+  }
+
+  private static double toDouble(long bits, boolean isInteger) {
+    return isInteger ? (double) bits : Double.longBitsToDouble(bits);
   }
 
   private void findExtremes(Vector input, boolean @Nullable [] nulls, int[] groupOf, int rows) {

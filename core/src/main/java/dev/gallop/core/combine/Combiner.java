@@ -67,7 +67,9 @@ public final class Combiner implements RowSource {
   public @Nullable Rows next() {
     int count = 0;
     while (count == 0) {
-      Arrays.stream(output).forEach(Vector::clear);
+      for (Vector column : output) {
+ column.clear();
+ }
       Rows batch = batches.get();
       if (batch != null) {
         count = scope == Scope.BATCH ? withinBatch(batch) : wholeGroups(batch);
@@ -121,9 +123,11 @@ public final class Combiner implements RowSource {
   }
 
   private Vector[] keysOf(Rows batch) {
-    return IntStream.range(0, keyCount)
-        .mapToObj(key -> batch.column(key, scratch[key]))
-        .toArray(Vector[]::new);
+    Vector[] keys = new Vector[keyCount];
+    for (int key = 0; key < keyCount; key++) {
+      keys[key] = batch.column(key, scratch[key]);
+    }
+    return keys;
   }
 
   private void add(Rows batch, int keptGroups) {
@@ -134,7 +138,11 @@ public final class Combiner implements RowSource {
   }
 
   private boolean overflows(int count) {
-    return measures.stream().anyMatch(measure -> measure.overflows(count));
+    boolean any = false;
+    for (Accumulator measure : measures) {
+      any |= measure.overflows(count);
+    }
+    return any;
   }
 
   private void writeOpenKey() {

@@ -14,6 +14,7 @@ public enum Measure {
   EXACT_SUM,
   /** Of longs, as 16 big-endian bytes with the sign bit flipped. */
   WIDE_SUM,
+  /** Of doubles, or of integers that each become one first. */
   DOUBLE_SUM,
   MIN,
   MAX;

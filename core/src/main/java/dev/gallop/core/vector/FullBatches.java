@@ -62,9 +62,10 @@ public final class FullBatches {
   }
 
   private boolean isBatch(Rows rows) {
-    return rows.size() <= batchSize
-        && 2L * rows.size() > batchSize
-        && IntStream.range(0, buffer.vectors().length)
-            .allMatch(column -> rows.whole(column) != null);
+    boolean fits = rows.size() <= batchSize && 2L * rows.size() > batchSize;
+    for (int column = 0; fits && column < buffer.vectors().length; column++) {
+      fits = rows.whole(column) != null;
+    }
+    return fits;
   }
 }

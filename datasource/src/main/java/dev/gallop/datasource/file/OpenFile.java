@@ -41,15 +41,18 @@ public record OpenFile(
     OpenFile file = open(table, listed, counters);
     if (file.footer.fingerprint() != fingerprint) {
       file.close();
-      throw new ParquetReadException(
-          listed.file(),
-          "it changed after the query was planned. Run REFRESH TABLE, or make the DataFrame again");
+      throw ParquetReadException.changed(listed.file());
     }
     return file;
   }
 
   public DataFile file() {
     return listed.file();
+  }
+
+  /** Whether no column needs Spark's reader. */
+  public boolean isDecodedWhole() {
+    return !sources.contains(new ColumnSource.BySpark());
   }
 
   public long rowCount(int rowGroup) {

@@ -16,6 +16,11 @@ public final class ParquetReadException extends RuntimeException {
     initCause(cause);
   }
 
+  public static ParquetReadException changed(DataFile file) {
+    return new ParquetReadException(
+        file, "it changed after the query was planned. Run REFRESH TABLE, or make the DataFrame again");
+  }
+
   /** Reading that may fail. */
   @FunctionalInterface
   public interface Action<T> {

@@ -41,7 +41,7 @@ public record SplitScan(
     } catch (ParquetReadException e) {
       return null;
     }
-    if (file.sources().contains(new ColumnSource.BySpark())) {
+    if (!file.isDecodedWhole()) {
       file.close();
       return null;
     }

@@ -34,7 +34,7 @@ record FooterSummary(List<SortBy.Key> order, OptionalLong rows) {
   private static final FooterSummary UNKNOWN = new FooterSummary(List.of(), OptionalLong.empty());
 
   static FooterSummary of(List<PartitionedFile> splits, StructType columns, Configuration hadoop) {
-    List<DataFile> files = splits.stream().map(FooterSummary::fileOf).distinct().toList();
+    List<DataFile> files = filesOf(splits);
     try {
       return files.isEmpty() ? UNKNOWN : read(files, columns, hadoop);
     } catch (RuntimeException e) {
@@ -42,6 +42,10 @@ record FooterSummary(List<SortBy.Key> order, OptionalLong rows) {
       LOG.debug("Could not read a footer", e);
       return UNKNOWN;
     }
+  }
+
+  static List<DataFile> filesOf(List<PartitionedFile> splits) {
+    return splits.stream().map(FooterSummary::fileOf).distinct().toList();
   }
 
   static DataFile fileOf(PartitionedFile split) {

@@ -1,5 +1,10 @@
 package dev.gallop.datasource.table;
 
+import org.jspecify.annotations.Nullable;
+import dev.gallop.datasource.file.DataFile;
+import dev.gallop.datasource.file.OpenFile;
+import dev.gallop.datasource.file.ParquetReadException;
+import dev.gallop.datasource.page.ReadCounters;
 import dev.gallop.GallopSettings;
 import dev.gallop.datasource.file.ParquetTable;
 import dev.gallop.datasource.file.TableReader;
@@ -31,26 +36,26 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 /**
  * Makes the readers of a scan's tasks.
  *
- * @param spark reads the files that Gallop cannot decode whole
+ * @param spark reads the files that Gallop cannot decode whole. Null if there are none
  */
-record ScanReaders(SplitScan scan, int batchSize, PartitionReaderFactory spark)
-    implements PartitionReaderFactory {
+record ScanReaders(SplitScan scan, int batchSize, @Nullable PartitionReaderFactory spark) implements PartitionReaderFactory {
+  /** Up to this many local footers are read sooner than Spark's readers are made ready. */
+  private static final int MAX_FILES_TO_LOOK_AT = 32;
 
   /** Spark's own readers, where Gallop's would only call them or may not stand in for them. */
-  static PartitionReaderFactory of(SparkSession session, ParquetScan parquet) {
-    SQLConf conf = session.sessionState().conf();
+  static PartitionReaderFactory of(SparkSession session, ParquetScan parquet, List<DataFile> files) {
+ SQLConf conf = session.sessionState().conf();
     GallopSettings settings = GallopSettings.of(conf);
     Map<String, String> options = parquet.options().asCaseSensitiveMap();
-    PartitionReaderFactory spark = parquet.createReaderFactory();
+    FileSourceOptions lenience = new FileSourceOptions(Scala.map(options));
     StructType schema = parquet.readSchema();
     if (settings.mode() == GallopSettings.Mode.OFF
         || !conf.parquetVectorizedReaderEnabled()
-        || new FileSourceOptions(Scala.map(options)).ignoreCorruptFiles()
+        || lenience.ignoreCorruptFiles()
         || !SparkOutput.areFlat(Arrays.stream(schema.fields()).map(StructField::dataType).toList())
         || schema.exists(
             field -> field.name().equals(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME()))) {
-      return spark;
-    }
+      return parquet.createReaderFactory(); }
     List<TableReader.Column> columns = new ArrayList<>();
     List<Expression> outputs = new ArrayList<>();
     for (StructField field : schema.fields()) {
@@ -66,7 +71,20 @@ record ScanReaders(SplitScan scan, int batchSize, PartitionReaderFactory spark)
     reader.share(session.sparkContext());
     SplitScan scan =
         new SplitScan(reader, simpleFilters(parquet), List.of(parquet.pushedFilters()), outputs);
-    return new ScanReaders(scan, settings.batchSize(), spark);
+    boolean needsSpark =
+        lenience.ignoreMissingFiles()
+            || files.size() > MAX_FILES_TO_LOOK_AT
+            || !files.stream().allMatch(file -> file.isLocal() && decodes(reader, file));
+    return new ScanReaders(scan, settings.batchSize(), needsSpark ? parquet.createReaderFactory() : null);
+  }
+
+  private static boolean decodes(TableReader reader, DataFile file) {
+    try (OpenFile open = OpenFile.open(reader, new ParquetTable.ListedFile(file, List.of(), null), new ReadCounters())) {
+      return open.isDecodedWhole();
+    } catch (ParquetReadException e) {
+      // Spark's reader has the rules, and the errors, for it.
+      return false;
+    }
   }
 
   /** The conjuncts that cannot throw, bound. Other columns are decoded only for rows that pass. */
@@ -95,6 +113,6 @@ record ScanReaders(SplitScan scan, int batchSize, PartitionReaderFactory spark)
 
   @Override
   public PartitionReader<InternalRow> createReader(InputPartition partition) {
-    return spark.createReader(partition);
+    throw new IllegalStateException("Every task reads columns");
   }
 }

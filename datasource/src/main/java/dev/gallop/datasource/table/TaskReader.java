@@ -1,5 +1,7 @@
 package dev.gallop.datasource.table;
 
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import dev.gallop.datasource.file.ParquetReadException;
 import dev.gallop.core.memory.SpillFile;
 import dev.gallop.core.memory.Workspace;
 import dev.gallop.core.vector.RowSource;
@@ -81,9 +83,11 @@ final class TaskReader implements PartitionReader<ColumnarBatch>, Workspace {
             part.start() + part.length());
     RowSource rows = readers.scan().openDecoded(split, this, counters);
     if (rows == null) {
-      return readers
-          .spark()
-          .createColumnarReader(new FilePartition(0, new PartitionedFile[] {part}));
+      PartitionReaderFactory spark = readers.spark();
+      if (spark == null) {
+        throw ParquetReadException.changed(split.listed().file());
+      }
+      return spark.createColumnarReader(new FilePartition(0, new PartitionedFile[] {part}));
     }
     InputFileBlockHolder.set(part.urlEncodedPath(), part.start(), part.length());
     Iterator<ColumnarBatch> batches = new SparkOutput(rows, table.types(), batchSize()).batches();
