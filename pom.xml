@@ -27,9 +27,8 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- Not "release": with it javac hides sun.misc, which Spark's signatures reach. -->
-    <maven.compiler.source>17</maven.compiler.source>
-    <maven.compiler.target>17</maven.compiler.target>
+    <!-- The jar and its tests run inside Spark, which supports Java 25 only from 4.2 on. -->
+    <maven.compiler.release>17</maven.compiler.release>
 
     <spark.version>4.1.4</spark.version>
     <spark.line>4.1</spark.line>
@@ -39,13 +38,15 @@
     <sources.4.2>before-4.2</sources.4.2>
     <sources.4.3>before-4.3</sources.4.3>
     <scala.binary.version>2.13</scala.binary.version>
+    <!-- Spark 4.1 brings 3.4.2, which cannot open a file on Java 25. The jar includes neither. -->
+    <hadoop.version>3.4.3</hadoop.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <skipSparkSuites>true</skipSparkSuites>
 
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone.flags>
     <nullaway.flags>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.gallop</nullaway.flags>
     <!-- What spark-submit passes to its JVM; embedded Spark needs the same. -->
-    <spark.jvm.flags>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED --add-opens=java.base/sun.security.action=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.jvm.flags>
+    <spark.jvm.flags>-XX:+IgnoreUnrecognizedVMOptions --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.jvm.flags>
   </properties>
 
   <dependencyManagement>
@@ -53,7 +54,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -66,6 +67,16 @@
         <groupId>org.apache.spark</groupId>
         <artifactId>spark-hive_${scala.binary.version}</artifactId>
         <version>${spark.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-api</artifactId>
+        <version>${hadoop.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-runtime</artifactId>
+        <version>${hadoop.version}</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>
@@ -130,7 +141,7 @@
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>build-helper-maven-plugin</artifactId>
-          <version>3.6.2</version>
+          <version>3.8.0</version>
           <executions>
             <execution>
               <goals>
@@ -163,6 +174,27 @@
     </pluginManagement>
 
     <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.7.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>25</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
@@ -230,13 +262,14 @@
                 <arg>-Werror</arg>
                 <arg>-Xlint:rawtypes,unchecked</arg>
                 <arg>-XDcompilePolicy=simple</arg>
+                <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>2.53.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
@@ -282,7 +315,7 @@
                   <include>src/**/*.java</include>
                 </includes>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>2.0.0</version>
                 </googleJavaFormat>
               </java>
             </configuration>
@@ -303,6 +336,7 @@
       <properties>
         <spark.version>3.5.10</spark.version>
         <spark.line>3.5</spark.line>
+        <hadoop.version>3.3.4</hadoop.version>
         <sources.4.0>before-4.0</sources.4.0>
         <sources.4.1>before-4.1</sources.4.1>
         <scala.binary.version>2.12</scala.binary.version>
@@ -313,6 +347,7 @@
       <properties>
         <spark.version>4.0.5</spark.version>
         <spark.line>4.0</spark.line>
+        <hadoop.version>3.4.1</hadoop.version>
         <sources.4.1>before-4.1</sources.4.1>
       </properties>
     </profile>
@@ -321,6 +356,7 @@
       <properties>
         <spark.version>4.2.1</spark.version>
         <spark.line>4.2</spark.line>
+        <hadoop.version>3.5.0</hadoop.version>
         <sources.4.2>since-4.2</sources.4.2>
       </properties>
     </profile>
@@ -329,6 +365,7 @@
       <properties>
         <spark.version>4.3.0</spark.version>
         <spark.line>4.3</spark.line>
+        <hadoop.version>3.5.0</hadoop.version>
         <sources.4.2>since-4.2</sources.4.2>
         <sources.4.3>since-4.3</sources.4.3>
       </properties>

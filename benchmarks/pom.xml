@@ -11,6 +11,7 @@
   <description>The launcher's commands: the demo, SQL, and workloads beside the peers.</description>
 
   <properties>
+    <maven.compiler.release>25</maven.compiler.release>
     <comet.version>1.2.0</comet.version>
     <jmh.version>1.37</jmh.version>
   </properties>
@@ -34,7 +35,7 @@
     <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
-      <version>1.2</version>
+      <version>1.4</version>
       <exclusions>
         <!-- It would displace Spark's newer one. -->
         <exclusion>

@@ -124,7 +124,7 @@
         <dependency>
           <groupId>org.apache.hadoop</groupId>
           <artifactId>hadoop-aws</artifactId>
-          <version>3.4.2</version>
+          <version>${hadoop.version}</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

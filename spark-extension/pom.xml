@@ -65,7 +65,7 @@
       <!-- The coordinates for users: named as the jar is, with no parent and no dependency. -->
       <plugin>
         <artifactId>maven-install-plugin</artifactId>
-        <version>3.1.4</version>
+        <version>3.2.0</version>
         <executions>
           <execution>
             <id>install-jar</id>

@@ -114,7 +114,7 @@
         <dependency>
           <groupId>org.scalatest</groupId>
           <artifactId>scalatest_2.13</artifactId>
-          <version>3.2.19</version>
+          <version>3.2.20</version>
           <scope>test</scope>
           <!-- Spark needs its own versions of these. -->
           <exclusions>

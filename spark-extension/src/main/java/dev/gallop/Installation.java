@@ -30,14 +30,13 @@ final class Installation {
     hooks.injectQueryStagePrepRule(session -> new JoinRule());
     hooks.injectColumnar(session -> before(new JoinRule()));
     hooks.injectColumnar(session -> before(new CombineRule()));
-    hooks.injectColumnar(
-        session ->
-            new ColumnarRule() {
-              @Override
-              public Rule<SparkPlan> postColumnarTransitions() {
-                return new TransitionRule();
-              }
-            });
+    hooks.injectColumnar(session ->
+        new ColumnarRule() {
+          @Override
+          public Rule<SparkPlan> postColumnarTransitions() {
+            return new TransitionRule();
+          }
+        });
   }
 
   private static ColumnarRule before(Rule<SparkPlan> rule) {

@@ -15,9 +15,8 @@ final class MarkdownTable {
     lines.add(0, header);
     int[] widths =
         IntStream.range(0, header.size())
-            .map(
-                column ->
-                    lines.stream().mapToInt(line -> line.get(column).length()).max().orElseThrow())
+            .map(column ->
+                lines.stream().mapToInt(line -> line.get(column).length()).max().orElseThrow())
             .toArray();
     lines.add(1, IntStream.of(widths).mapToObj(width -> "-".repeat(width - 1) + ":").toList());
     return lines.stream().map(line -> renderLine(line, widths)).collect(joining());

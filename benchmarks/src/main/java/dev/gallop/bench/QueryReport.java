@@ -118,11 +118,10 @@ final class QueryReport {
       each.runs().stream()
           .filter(run -> !Results.agree(expected, run.rows()))
           .findFirst()
-          .ifPresent(
-              run ->
-                  differences.add(
-                      "**results differ**: %s gave %s, %s gave %s"
-                          .formatted(reference().engine(), expected, each.engine(), run.rows())));
+          .ifPresent(run ->
+              differences.add(
+                  "**results differ**: %s gave %s, %s gave %s"
+                      .formatted(reference().engine(), expected, each.engine(), run.rows())));
     }
     return differences;
   }

@@ -51,12 +51,11 @@ final class Report {
     List<List<String>> summary = new ArrayList<>();
     List<List<String>> details = new ArrayList<>();
     StringBuilder notes = new StringBuilder();
-    queries.forEach(
-        (name, query) -> {
-          summary.add(query.summary(engines));
-          details.addAll(query.details());
-          query.notes().forEach(note -> notes.append("- " + name + ": " + note + "\n"));
-        });
+    queries.forEach((name, query) -> {
+      summary.add(query.summary(engines));
+      details.addAll(query.details());
+      query.notes().forEach(note -> notes.append("- " + name + ": " + note + "\n"));
+    });
     return String.join(
         "\n",
         MarkdownTable.render(summaryHeader, summary),

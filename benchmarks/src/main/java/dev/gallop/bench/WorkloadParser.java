@@ -55,10 +55,8 @@ final class WorkloadParser {
       entries(text, "table", scale).forEach(parser::addTable);
     }
     List<Query> queries = new ArrayList<>();
-    topics.forEach(
-        (topic, text) ->
-            entries(text, "query", scale)
-                .forEach(entry -> queries.add(parser.query(topic, entry))));
+    topics.forEach((topic, text) ->
+        entries(text, "query", scale).forEach(entry -> queries.add(parser.query(topic, entry))));
     return queries;
   }
 
@@ -72,12 +70,11 @@ final class WorkloadParser {
   private static String expand(String entry, long scale) {
     return REPEAT
         .matcher(entry.replace("${n}", Long.toString(scale)))
-        .replaceAll(
-            repeat ->
-                IntStream.rangeClosed(1, Integer.parseInt(repeat.group(1)))
-                    .mapToObj(number -> repeat.group(2).replace("#", Integer.toString(number)))
-                    .map(Matcher::quoteReplacement)
-                    .collect(joining(", ")));
+        .replaceAll(repeat ->
+            IntStream.rangeClosed(1, Integer.parseInt(repeat.group(1)))
+                .mapToObj(number -> repeat.group(2).replace("#", Integer.toString(number)))
+                .map(Matcher::quoteReplacement)
+                .collect(joining(", ")));
   }
 
   private void addTable(String entry) {

@@ -108,13 +108,12 @@ class WorkloadsTest {
     String polars = Files.readString(Path.of("src/main/python/polars_queries.py"));
     assertThat(queries).extracting(Query::name).doesNotHaveDuplicates();
     assertThat(queries)
-        .allSatisfy(
-            query -> {
-              assertThat(query.tables()).isNotEmpty();
-              if (!query.skipped().containsKey(Engine.POLARS)) {
-                assertThat(polars)
-                    .containsAnyOf("def " + query.name() + "(scan", "\n" + query.name() + " = ");
-              }
-            });
+        .allSatisfy(query -> {
+          assertThat(query.tables()).isNotEmpty();
+          if (!query.skipped().containsKey(Engine.POLARS)) {
+            assertThat(polars)
+                .containsAnyOf("def " + query.name() + "(scan", "\n" + query.name() + " = ");
+          }
+        });
   }
 }

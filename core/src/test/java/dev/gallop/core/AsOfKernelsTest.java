@@ -171,12 +171,11 @@ class AsOfKernelsTest {
 
     List<Tick> ticks(int count, int groups, int times, double nulls) {
       return IntStream.range(0, count)
-          .mapToObj(
-              id ->
-                  new Tick(
-                      random.nextInt(groups),
-                      random.nextDouble() < nulls ? null : (Long) random.nextLong(times),
-                      id))
+          .mapToObj(id ->
+              new Tick(
+                  random.nextInt(groups),
+                  random.nextDouble() < nulls ? null : (Long) random.nextLong(times),
+                  id))
           .toList();
     }
 
@@ -189,11 +188,10 @@ class AsOfKernelsTest {
                 .min(
                     Comparator.<Tick>comparingLong(other -> Math.abs(own.time - other.time))
                         .thenComparing(BY_TIME)
-                        .thenComparingInt(
-                            other ->
-                                rules.direction().looksBack() && other.time <= own.time
-                                    ? -other.id
-                                    : other.id))
+                        .thenComparingInt(other ->
+                            rules.direction().looksBack() && other.time <= own.time
+                                ? -other.id
+                                : other.id))
                 .orElse(null);
         candidates.stream()
             .filter(other -> rules.allTies() ? other.time.equals(best.time) : other.equals(best))

@@ -62,10 +62,9 @@ final class MergeJoinTest {
   void neverOpensRunsThatASeekHasPassed() {
     List<ListRun> many =
         IntStream.range(0, 100)
-            .mapToObj(
-                run ->
-                    new ListRun(
-                        List.of(new Row(10L * run, run), new Row(10L * run + 9, run)), Form.NARROW))
+            .mapToObj(run ->
+                new ListRun(
+                    List.of(new Row(10L * run, run), new Row(10L * run + 9, run)), Form.NARROW))
             .toList();
     List<ListRun> few =
         List.of(new ListRun(List.of(new Row(500, 0), new Row(900, 1)), Form.NARROW));
@@ -79,9 +78,8 @@ final class MergeJoinTest {
   void mergesMoreRunsThanItCanKeepOpen() {
     List<ListRun> overlapping =
         IntStream.range(0, 3000)
-            .mapToObj(
-                run ->
-                    new ListRun(List.of(new Row(run, run), new Row(9000L - run, run)), Form.NARROW))
+            .mapToObj(run ->
+                new ListRun(List.of(new Row(run, run), new Row(9000L - run, run)), Form.NARROW))
             .toList();
     for (long memory : new long[] {0, 1 << 30}) {
       overlapping.forEach(run -> run.opened = false);

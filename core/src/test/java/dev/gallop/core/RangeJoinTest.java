@@ -239,9 +239,8 @@ class RangeJoinTest {
               .sorted(Comparator.comparing(Row::second, Comparator.nullsFirst(Long::compare)))
               .toList();
       return IntStream.range(0, rows.size())
-          .mapToObj(
-              id ->
-                  new Row(id, 0, sorted.get(id).first, sorted.get(id).second, sorted.get(id).state))
+          .mapToObj(id ->
+              new Row(id, 0, sorted.get(id).first, sorted.get(id).second, sorted.get(id).state))
           .toList();
     }
 

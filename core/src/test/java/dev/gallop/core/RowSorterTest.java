@@ -53,11 +53,10 @@ final class RowSorterTest {
         List.of(List.of(0), List.of(1), List.of(0, 1), List.of(1, 0)).get(random.nextInt(4));
     Comparator<Row> order =
         columns.stream()
-            .map(
-                column ->
-                    column == 0
-                        ? Comparator.comparing(Row::text, TEXT)
-                        : Comparator.comparing(Row::number, NUMBER))
+            .map(column ->
+                column == 0
+                    ? Comparator.comparing(Row::text, TEXT)
+                    : Comparator.comparing(Row::number, NUMBER))
             .reduce(Comparator::thenComparing)
             .orElseThrow();
     SortKey key =
@@ -104,11 +103,10 @@ final class RowSorterTest {
     Scatter scatter = new Scatter(source(rows, random), LAYOUTS, router, count, workspace);
     scatter
         .blocks()
-        .forEach(
-            block ->
-                received
-                    .get(block.task())
-                    .addAll(read(new BlockRows(List.of(block.bytes()).iterator(), LAYOUTS))));
+        .forEach(block ->
+            received
+                .get(block.task())
+                .addAll(read(new BlockRows(List.of(block.bytes()).iterator(), LAYOUTS))));
 
     for (int task = 0; task < count; task++) {
       int least = task;
@@ -139,11 +137,10 @@ final class RowSorterTest {
         .isEmpty();
     assertThat(
             IntStream.range(1, words.length)
-                .filter(
-                    i ->
-                        sorted.get(i - 1) > sorted.get(i)
-                            || (sorted.get(i - 1) == sorted.get(i)
-                                && order.get(i - 1) >= order.get(i))))
+                .filter(i ->
+                    sorted.get(i - 1) > sorted.get(i)
+                        || (sorted.get(i - 1) == sorted.get(i)
+                            && order.get(i - 1) >= order.get(i))))
         .isEmpty();
   }
 
@@ -185,12 +182,11 @@ final class RowSorterTest {
     int nullOdds = random.nextBoolean() ? 7 : Integer.MAX_VALUE;
     String prefix = random.nextBoolean() ? "" : "a long common prefix";
     return IntStream.range(0, count)
-        .mapToObj(
-            id ->
-                new Row(
-                    random.nextInt(nullOdds) == 0 ? null : prefix + random.nextInt(distinct),
-                    random.nextInt(nullOdds) == 0 ? null : random.nextLong() >> shift,
-                    id))
+        .mapToObj(id ->
+            new Row(
+                random.nextInt(nullOdds) == 0 ? null : prefix + random.nextInt(distinct),
+                random.nextInt(nullOdds) == 0 ? null : random.nextLong() >> shift,
+                id))
         .toList();
   }
 

@@ -31,12 +31,11 @@ final class ScatterTest {
         new Scatter(distinctStrings(), List.of(Layout.BYTES), Router::toFirstTask, 1, workspace)) {
       scatter
           .blocks()
-          .forEach(
-              block -> {
-                long buffered = (long) (rowsTaken - rowsSent) * VALUE_BYTES;
-                assertThat(buffered).isLessThanOrEqualTo(workspace.reserved);
-                rowsSent += block.rows();
-              });
+          .forEach(block -> {
+            long buffered = (long) (rowsTaken - rowsSent) * VALUE_BYTES;
+            assertThat(buffered).isLessThanOrEqualTo(workspace.reserved);
+            rowsSent += block.rows();
+          });
     }
     assertThat(rowsSent).isEqualTo(ROWS);
     assertThat(workspace.reserved).isZero();

@@ -33,9 +33,8 @@ final class ZonesTest {
         Key key = ListRun.keys(new long[] {value}, false).get(0);
         int[] owners =
             IntStream.range(0, ranges.size())
-                .filter(
-                    task ->
-                        ranges.get(task).firstRow(key.keys()) < ranges.get(task).endRow(key.keys()))
+                .filter(task ->
+                    ranges.get(task).firstRow(key.keys()) < ranges.get(task).endRow(key.keys()))
                 .toArray();
         assertThat(owners).hasSize(1);
         assertThat(ids(shares.get(owners[0]))).contains(id);

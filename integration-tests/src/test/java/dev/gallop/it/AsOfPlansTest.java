@@ -167,9 +167,8 @@ class AsOfPlansTest extends AsOfTest {
     bounds.put("unix_timestamp(a.ts) - unix_timestamp(b.ts) < 5", "ts");
     bounds.put("datediff(a.d, b.d) <= 5", "d");
     bounds.put("a.d - b.d <= INTERVAL 5 DAYS", "d");
-    bounds.forEach(
-        (bound, time) ->
-            assertThat(plan(time, bound)).contains(", within ").doesNotContain(", where "));
+    bounds.forEach((bound, time) ->
+        assertThat(plan(time, bound)).contains(", within ").doesNotContain(", where "));
     for (String other : List.of("a.t - b.t >= 5", "b.t % 4 > a.t", "abs(a.t - 3 - b.t) < 2")) {
       assertThat(plan("t", other)).contains(", where ").doesNotContain(", within ");
     }

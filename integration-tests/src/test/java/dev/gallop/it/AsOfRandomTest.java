@@ -229,18 +229,14 @@ class AsOfRandomTest extends AsOfTest {
               .sorted(
                   Comparator.<Tick>comparingLong(other -> Math.abs(own.time - other.time))
                       .thenComparingLong(Tick::time)
-                      .thenComparingLong(
-                          other ->
-                              query.direction.looksBack() && other.time <= own.time
-                                  ? -other.id
-                                  : other.id))
+                      .thenComparingLong(other ->
+                          query.direction.looksBack() && other.time <= own.time
+                              ? -other.id
+                              : other.id))
               .toList();
       matches.stream()
-          .filter(
-              other ->
-                  query.ties
-                      ? other.time.equals(matches.get(0).time)
-                      : other.equals(matches.get(0)))
+          .filter(other ->
+              query.ties ? other.time.equals(matches.get(0).time) : other.equals(matches.get(0)))
           .forEach(
               other -> rows.add("(" + own.id + "," + (showsIds ? other.id : other.time) + ")"));
       if (matches.isEmpty() && query.left) {

@@ -134,10 +134,9 @@ class AsOfSyntaxTest extends AsOfTest {
     mistakes.put("l ASOF JOIN r" + MATCH + "ON l.t = = 1", "ASOF JOIN r MATCH_CONDITION");
     mistakes.put("l ASOF JOIN ticks r" + MATCH, "cannot read a stream");
     spark.readStream().format("rate").load().selectExpr("value t").createOrReplaceTempView("ticks");
-    mistakes.forEach(
-        (from, message) ->
-            assertThatThrownBy(() -> spark.sql("SELECT * FROM " + from), from)
-                .isInstanceOf(AnalysisException.class)
-                .hasMessageContaining(message));
+    mistakes.forEach((from, message) ->
+        assertThatThrownBy(() -> spark.sql("SELECT * FROM " + from), from)
+            .isInstanceOf(AnalysisException.class)
+            .hasMessageContaining(message));
   }
 }

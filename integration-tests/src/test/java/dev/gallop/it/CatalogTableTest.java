@@ -219,13 +219,12 @@ final class CatalogTableTest extends TableTest {
     writer(keys(0, 9)).option("sortBy", "k").partitionBy("p").saveAsTable("g");
     // The V1 API drops the options of an append before the source sees them.
     if (!otherCatalog && !isBefore("4.0")) {
-      assertThatThrownBy(
-              () ->
-                  writer(keys(0, 9))
-                      .option("sortBy", "p")
-                      .partitionBy("p")
-                      .mode("append")
-                      .saveAsTable("g"))
+      assertThatThrownBy(() ->
+              writer(keys(0, 9))
+                  .option("sortBy", "p")
+                  .partitionBy("p")
+                  .mode("append")
+                  .saveAsTable("g"))
           .hasMessageContaining("is sorted by 'k'");
     }
     for (String change : List.of("RENAME COLUMN k TO j", "DROP COLUMN k")) {

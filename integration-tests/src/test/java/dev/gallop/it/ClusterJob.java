@@ -144,16 +144,11 @@ public final class ClusterJob extends SparkTest {
     Dataset<Row> rows = spark.sql("SELECT " + columns + " FROM range(0, 3000, 1, 4)");
     rows.createOrReplaceTempView(name + UNORDERED);
     Map.of(BY_TIME, "t", BY_GROUP, "g, t")
-        .forEach(
-            (suffix, order) -> {
-              String path = TestSpark.newDirectory().resolve("table").toString();
-              rows.write()
-                  .format("gallop")
-                  .options(pagesOf(100))
-                  .option("sortBy", order)
-                  .save(path);
-              spark.read().format("gallop").load(path).createOrReplaceTempView(name + suffix);
-            });
+        .forEach((suffix, order) -> {
+          String path = TestSpark.newDirectory().resolve("table").toString();
+          rows.write().format("gallop").options(pagesOf(100)).option("sortBy", order).save(path);
+          spark.read().format("gallop").load(path).createOrReplaceTempView(name + suffix);
+        });
   }
 
   private static Join equi(String left, String type, String right, String plan) {
@@ -251,11 +246,10 @@ public final class ClusterJob extends SparkTest {
     Dataset<Row> planned = spark.sql(query);
     assertThat(planned.queryExecution().executedPlan().toString()).contains("GallopRangeJoin");
     FutureTask<List<Row>> collecting =
-        new FutureTask<>(
-            () -> {
-              assertThat(Utils.classIsLoadable("dev.gallop.GallopExtensions")).isFalse();
-              return planned.collectAsList();
-            });
+        new FutureTask<>(() -> {
+          assertThat(Utils.classIsLoadable("dev.gallop.GallopExtensions")).isFalse();
+          return planned.collectAsList();
+        });
     ForkJoinPool.commonPool().execute(collecting);
     assertThat(collecting.get())
         .isEqualTo(oracle.with(Map.of(Oracle.MODE, "off"), () -> spark.sql(query).collectAsList()));

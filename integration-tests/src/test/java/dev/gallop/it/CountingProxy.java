@@ -37,17 +37,16 @@ final class CountingProxy implements AutoCloseable {
   private volatile Duration delay = Duration.ZERO;
 
   CountingProxy(int target) throws IOException {
-    start(
-        () -> {
-          while (!listener.isClosed()) {
-            Socket client = listener.accept();
-            Socket server = new Socket(getLoopbackAddress(), target);
-            client.setTcpNoDelay(true);
-            server.setTcpNoDelay(true);
-            start(() -> passRequests(client, server));
-            start(() -> passResponses(server, client));
-          }
-        });
+    start(() -> {
+      while (!listener.isClosed()) {
+        Socket client = listener.accept();
+        Socket server = new Socket(getLoopbackAddress(), target);
+        client.setTcpNoDelay(true);
+        server.setTcpNoDelay(true);
+        start(() -> passRequests(client, server));
+        start(() -> passResponses(server, client));
+      }
+    });
   }
 
   int port() {
@@ -113,14 +112,13 @@ final class CountingProxy implements AutoCloseable {
 
   private static void start(Work work) {
     Thread thread =
-        new Thread(
-            () -> {
-              try {
-                work.run();
-              } catch (IOException | InterruptedException closed) {
-                // Either end may close a connection at any time, which closes the other.
-              }
-            });
+        new Thread(() -> {
+          try {
+            work.run();
+          } catch (IOException | InterruptedException closed) {
+            // Either end may close a connection at any time, which closes the other.
+          }
+        });
     thread.setDaemon(true);
     thread.start();
   }

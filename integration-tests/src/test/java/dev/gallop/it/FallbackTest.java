@@ -16,14 +16,13 @@ final class FallbackTest extends SparkTest {
   void aStrategyThatCannotLinkLeavesThePlanToSpark() {
     SparkSessionExtensions extensions = new SparkSessionExtensions();
     new Hooks(extensions)
-        .injectPlannerStrategy(
-            session ->
-                new SparkStrategy() {
-                  @Override
-                  public Seq<SparkPlan> apply(LogicalPlan plan) {
-                    throw new VerifyError("Bad type on operand stack");
-                  }
-                });
+        .injectPlannerStrategy(session ->
+            new SparkStrategy() {
+              @Override
+              public Seq<SparkPlan> apply(LogicalPlan plan) {
+                throw new VerifyError("Bad type on operand stack");
+              }
+            });
     spark.experimental().extraStrategies_$eq(extensions.buildPlannerStrategies(spark));
     assertThat(oracle.run("SELECT * FROM range(2) JOIN range(1, 3) USING (id)", "auto").rows())
         .containsExactly("(1)");

@@ -41,12 +41,11 @@ final class Footers {
     edit(
         file,
         footer ->
-            footer.row_groups.forEach(
-                group -> {
-                  ColumnChunk chunk = group.columns.get(0);
-                  dropIndexes(chunk);
-                  change.accept(chunk);
-                }));
+            footer.row_groups.forEach(group -> {
+              ColumnChunk chunk = group.columns.get(0);
+              dropIndexes(chunk);
+              change.accept(chunk);
+            }));
   }
 
   static void dropIndexes(ColumnChunk chunk) {

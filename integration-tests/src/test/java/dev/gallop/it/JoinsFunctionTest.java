@@ -58,9 +58,8 @@ final class JoinsFunctionTest extends SparkTest {
     String explained = spark.sql("EXPLAIN " + query).first().getString(0);
     assertThat(
             List.of(explained.substring(explained.indexOf("(Gallop)")), joins("advice").toString()))
-        .allSatisfy(
-            text ->
-                assertThat(text).contains("(redacted) are not in order").doesNotContain("payroll"));
+        .allSatisfy(text ->
+            assertThat(text).contains("(redacted) are not in order").doesNotContain("payroll"));
   }
 
   @Test

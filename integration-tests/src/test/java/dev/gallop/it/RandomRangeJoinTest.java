@@ -72,7 +72,8 @@ final class RandomRangeJoinTest extends RangeTest {
             CASE pmod(hash(id, %3$d, 1), 30) WHEN 0 THEN NULL WHEN 1 THEN 30 ELSE id %% 7 - 1 END length,
             nullif(pmod(hash(id, 2), 4), 3) k, pmod(hash(id, 3), 4) m
           FROM range(0, %4$d, 1, 1))
-        ORDER BY %5$s"""
+        ORDER BY %5$s\
+        """
             .formatted(
                 type.formatted("n"),
                 type.formatted("(n + length)"),

@@ -154,7 +154,8 @@ final class RangeSpellingTest extends RangeTest {
           """
           SELECT id, %s FROM (
             SELECT id, nullif(pmod(hash(id, '%s'), 62), 61) - 30L n, pmod(hash('%s', id), 4) m
-            FROM range(0, 130, 1, 2))"""
+            FROM range(0, 130, 1, 2))\
+          """
               .formatted(columns, side, side));
     }
   }

@@ -128,11 +128,10 @@ final class S3Test {
         .hasSize(3)
         .allMatch(file -> file.matches(path + "/(_SUCCESS|g=[01]/part.*)"));
 
-    assertThatThrownBy(
-            () ->
-                gallop(rows(0, 9, 1) + " WHERE assert_true(id < 8) IS NULL")
-                    .mode("overwrite")
-                    .save(path))
+    assertThatThrownBy(() ->
+            gallop(rows(0, 9, 1) + " WHERE assert_true(id < 8) IS NULL")
+                .mode("overwrite")
+                .save(path))
         .hasStackTraceContaining("is not true");
     assertHolds(path, rows(0, 2, 7));
   }

@@ -30,11 +30,10 @@ final class SettingsPageTest {
 
   private static String table() {
     return GallopSettings.ALL.stream()
-        .map(
-            setting ->
-                "| `%s` | `%s` | %s | %s |\n"
-                    .formatted(
-                        setting.key(), setting.fallback(), setting.expected(), setting.meaning()))
+        .map(setting ->
+            "| `%s` | `%s` | %s | %s |\n"
+                .formatted(
+                    setting.key(), setting.fallback(), setting.expected(), setting.meaning()))
         .collect(
             Collectors.joining(
                 "", "| Setting | Default | Values | Meaning |\n|---|---|---|---|\n", ""));

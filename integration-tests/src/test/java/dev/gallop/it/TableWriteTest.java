@@ -33,7 +33,8 @@ final class TableWriteTest extends TableTest {
           date_add(DATE'1970-01-01', n * 90) day, timestamp_micros(n * 86400123456) ts,
           CAST(timestamp_seconds(n) AS TIMESTAMP_NTZ) ntz, make_dt_interval(n) span,
           IF(id < 2500, NULL, id) late, array(n, NULL) a, named_struct('x', n) st, map(id, n) m
-        FROM (SELECT id, IF(id % 11 = 0, NULL, int(id - 1500)) n FROM range(3000))""";
+        FROM (SELECT id, IF(id % 11 = 0, NULL, int(id - 1500)) n FROM range(3000))\
+        """;
     writer(query)
         .option("sortBy", "n")
         .options(pagesOf(700))
@@ -66,9 +67,8 @@ final class TableWriteTest extends TableTest {
     assertThat(ts.getEncodings()).contains(Encoding.DELTA_BINARY_PACKED);
     assertThat(group.getColumns().get(4).hasDictionaryPage()).isTrue();
     assertThat(group.getColumns())
-        .allMatch(
-            chunk ->
-                chunk.getColumnIndexReference() != null && chunk.getOffsetIndexReference() != null);
+        .allMatch(chunk ->
+            chunk.getColumnIndexReference() != null && chunk.getOffsetIndexReference() != null);
     Footers.edit(
         file,
         footer ->
@@ -223,23 +223,20 @@ final class TableWriteTest extends TableTest {
             ",k", "must be a list of top-level columns",
             "k LIMIT 1", "must be a list of top-level columns",
             "", "must be a list of top-level columns")
-        .forEach(
-            (sortBy, message) ->
-                assertThatThrownBy(
-                        () ->
-                            writer("SELECT 1L k, 1 p, map(1, 1) m")
-                                .option("sortBy", sortBy)
-                                .mode("append")
-                                .save(path))
-                    .hasMessageContaining(message));
+        .forEach((sortBy, message) ->
+            assertThatThrownBy(() ->
+                    writer("SELECT 1L k, 1 p, map(1, 1) m")
+                        .option("sortBy", sortBy)
+                        .mode("append")
+                        .save(path))
+                .hasMessageContaining(message));
     Map.of(
             "SELECT 1L j, 1 p", "The table's sortBy names the column k",
             "SELECT 1L k", "The table's partitioning names the column p",
             "SELECT '1' k, 1 p", "stored with k as BIGINT, but this write has STRING")
-        .forEach(
-            (query, message) ->
-                assertThatThrownBy(() -> writer(query).mode("append").save(path))
-                    .hasMessageContaining(message));
+        .forEach((query, message) ->
+            assertThatThrownBy(() -> writer(query).mode("append").save(path))
+                .hasMessageContaining(message));
     assertThatThrownBy(() -> writer(keys(0, 9)).partitionBy("k").mode("append").save(path))
         .hasMessageContaining("is partitioned by [p], but this write has partitionBy [k]");
     assertThatThrownBy(

@@ -71,14 +71,13 @@ final class WritersTest extends SparkTest {
   Stream<DynamicTest> parquetTesting() {
     assumeTrue(Files.isDirectory(PUBLIC_FILES), "apache/parquet-testing is not beside the project");
     return parquetFiles(PUBLIC_FILES).stream()
-        .map(
-            file ->
-                DynamicTest.dynamicTest(
-                    file.getFileName().toString(),
-                    () -> {
-                      assumeTrue(sparkReads(file), "Spark cannot read it");
-                      checkEveryColumn();
-                    }));
+        .map(file ->
+            DynamicTest.dynamicTest(
+                file.getFileName().toString(),
+                () -> {
+                  assumeTrue(sparkReads(file), "Spark cannot read it");
+                  checkEveryColumn();
+                }));
   }
 
   private boolean sparkReads(Path file) {

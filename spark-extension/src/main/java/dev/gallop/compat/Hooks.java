@@ -63,9 +63,8 @@ public final class Hooks {
 
   public void injectPlannerStrategy(Function<SparkSession, SparkStrategy> builder) {
     Seq<SparkPlan> none = Scala.seq(List.of());
-    extensions.injectPlannerStrategy(
-        session ->
-            new Strategy(isOn() ? withFallback(builder.apply(session), none) : plan -> none));
+    extensions.injectPlannerStrategy(session ->
+        new Strategy(isOn() ? withFallback(builder.apply(session), none) : plan -> none));
   }
 
   public void injectTableFunction(
@@ -82,13 +81,12 @@ public final class Hooks {
 
   /** Runs before a session's first query, and perhaps again later. */
   public void onSession(Consumer<SparkSession> action) {
-    extensions.injectCheckRule(
-        session -> {
-          if (isOn()) {
-            action.accept(session);
-          }
-          return plan -> BoxedUnit.UNIT;
-        });
+    extensions.injectCheckRule(session -> {
+      if (isOn()) {
+        action.accept(session);
+      }
+      return plan -> BoxedUnit.UNIT;
+    });
   }
 
   private static boolean isOn() {

@@ -1,15 +1,13 @@
 package dev.gallop.exec;
 
-import java.util.Iterator;
 import dev.gallop.core.vector.ChainedRows;
 import dev.gallop.core.vector.RowSource;
-import dev.gallop.core.vector.Rows;
 import java.io.Serializable;
+import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
-import org.jspecify.annotations.Nullable;
 
 /** The rows of all tasks of a scan, read one after another by whichever task opens them. */
 final class AllTasks implements TaskRows, Serializable {

@@ -163,12 +163,10 @@ public final class BlockShuffle {
     long[] known = counts.value();
     long[] expected =
         specs.stream()
-            .mapToLong(
-                spec ->
-                    spec instanceof CoalescedPartitionSpec range
-                        ? Arrays.stream(known, range.startReducerIndex(), range.endReducerIndex())
-                            .sum()
-                        : 0)
+            .mapToLong(spec ->
+                spec instanceof CoalescedPartitionSpec range
+                    ? Arrays.stream(known, range.startReducerIndex(), range.endReducerIndex()).sum()
+                    : 0)
             .toArray();
     ShuffledRowRDD blocks =
         new ShuffledRowRDD(dependency, node.metrics(), specs.toArray(ShufflePartitionSpec[]::new));

@@ -50,7 +50,8 @@ public final class BroadcastRows implements TaskRows, Serializable {
     SQLMetric count = node.longMetric(BlockShuffle.ROWS);
     SQLMetric size = node.longMetric(BlockShuffle.DATA_SIZE);
     RDD<byte[]> packed =
-        input.flatten(byte[].class,
+        input.flatten(
+            byte[].class,
             (rows, task) -> {
               Scatter scatter =
                   new Scatter(
@@ -62,12 +63,11 @@ public final class BroadcastRows implements TaskRows, Serializable {
               TaskWorkspace.onCompletion(task, scatter::close);
               return scatter
                   .blocks()
-                  .map(
-                      block -> {
-                        count.add(block.rows());
-                        size.add(block.bytes().limit());
-                        return block.copyOfBytes();
-                      })
+                  .map(block -> {
+                    count.add(block.rows());
+                    size.add(block.bytes().limit());
+                    return block.copyOfBytes();
+                  })
                   .iterator();
             });
     byte[][] all = packed.toJavaRDD().collect().toArray(byte[][]::new);

@@ -1,10 +1,10 @@
 package dev.gallop.exec;
 
-import dev.gallop.core.vector.ChainedRows;
 import dev.gallop.core.memory.Workspace;
 import dev.gallop.core.shuffle.BlockRows;
 import dev.gallop.core.shuffle.Cells;
 import dev.gallop.core.shuffle.Sieve;
+import dev.gallop.core.vector.ChainedRows;
 import dev.gallop.core.vector.RowSource;
 import dev.gallop.core.vector.Rows;
 import java.util.ArrayDeque;
@@ -120,6 +120,4 @@ public final class CellJoin implements RowSource {
     return new Sifted(
         sieve.sift(leftRows, (int) leftCount, all.open()), sieve.expectedOf(all.expectedRows()));
   }
-
-  
 }

@@ -28,10 +28,9 @@ record DirectoryRows(List<TaskRows> groups) implements TaskRows {
     }
     Iterator<TaskRows> lefts = first.groups.iterator();
     Iterator<TaskRows> rights = second.groups.iterator();
-    return new ChainedRows(
-        () ->
-            lefts.hasNext()
-                ? join.apply(leftSort.over(lefts.next()), rightSort.over(rights.next()))
-                : null);
+    return new ChainedRows(() ->
+        lefts.hasNext()
+            ? join.apply(leftSort.over(lefts.next()), rightSort.over(rights.next()))
+            : null);
   }
 }

@@ -204,11 +204,10 @@ public final class GallopMergeJoinExec extends GallopJoinExec {
     SparkPlan input = side instanceof GallopSortExec sort ? sort.child() : side;
     if (choices.get().parts() != null
         && ShuffleRead.of(input) == null
-        && input.exists(
-            node ->
-                node instanceof ShuffleExchangeLike
-                    || node instanceof ShuffleQueryStageExec
-                    || node instanceof ReusedExchangeExec)) {
+        && input.exists(node ->
+            node instanceof ShuffleExchangeLike
+                || node instanceof ShuffleQueryStageExec
+                || node instanceof ReusedExchangeExec)) {
       throw new IllegalStateException(
           "Spark shuffled a side that Gallop had planned in place. Set spark.gallop.mode=off for this query:\n"
               + input);

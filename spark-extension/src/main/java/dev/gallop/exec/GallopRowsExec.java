@@ -43,8 +43,7 @@ public abstract class GallopRowsExec extends GallopExec {
   }
 
   static RDD<ColumnarBatch> toBatches(Tasks<TaskRows> tasks, SparkPlan plan) {
-    return outputs(tasks, plan)
-        .flatten(ColumnarBatch.class, (output, task) -> output.batches());
+    return outputs(tasks, plan).flatten(ColumnarBatch.class, (output, task) -> output.batches());
   }
 
   static RDD<InternalRow> toRows(Tasks<TaskRows> tasks, SparkPlan plan) {

@@ -177,37 +177,30 @@ public final class GallopScanExec extends GallopRowsExec implements OrderedExec 
 
   /** Waits for the scan's subqueries, and gives a task for each range and its zones. */
   public Tasks<OrderedRows> executeOrdered(List<KeyRange> ranges, List<Zones> shares) {
-    return executeQuery(
-        () -> {
-          ScanPlan planned = Objects.requireNonNull(plan());
-          ScanMetrics.postTotals(this, planned.files(), planned.pages(), planned.bytes());
-          planned.reader().share(sparkContext());
-          List<NamedExpression> outputs = Scala.list(projections);
-          List<Expression> keys =
-              bind(
-                  planned.keys().stream()
-                      .map(key -> Expressions.substitute(key, outputs))
-                      .toList());
-          OrderedScan scan =
-              new OrderedScan(
-                  planned.reader(),
-                  boundFilters(),
-                  pushedFilters(),
-                  keys,
-                  planned.layout(),
-                  boundOutputs());
-          Predicate<ListedFile> isWanted = runtimePartitionFilter();
-          List<ScanTask> tasks =
-              IntStream.range(0, ranges.size())
-                  .mapToObj(i -> planned.table().task(ranges.get(i), shares.get(i), isWanted))
-                  .toList();
-          ScanJob job = job();
-          return Tasks.of(
-              sparkContext(),
-              tasks,
-              ScanTask.class,
-              (zones, task) -> job.ordered(scan, zones, task));
-        });
+    return executeQuery(() -> {
+      ScanPlan planned = Objects.requireNonNull(plan());
+      ScanMetrics.postTotals(this, planned.files(), planned.pages(), planned.bytes());
+      planned.reader().share(sparkContext());
+      List<NamedExpression> outputs = Scala.list(projections);
+      List<Expression> keys =
+          bind(planned.keys().stream().map(key -> Expressions.substitute(key, outputs)).toList());
+      OrderedScan scan =
+          new OrderedScan(
+              planned.reader(),
+              boundFilters(),
+              pushedFilters(),
+              keys,
+              planned.layout(),
+              boundOutputs());
+      Predicate<ListedFile> isWanted = runtimePartitionFilter();
+      List<ScanTask> tasks =
+          IntStream.range(0, ranges.size())
+              .mapToObj(i -> planned.table().task(ranges.get(i), shares.get(i), isWanted))
+              .toList();
+      ScanJob job = job();
+      return Tasks.of(
+          sparkContext(), tasks, ScanTask.class, (zones, task) -> job.ordered(scan, zones, task));
+    });
   }
 
   @Override
@@ -221,11 +214,18 @@ public final class GallopScanExec extends GallopRowsExec implements OrderedExec 
     if (layout() instanceof ScanLayout.Directories directories) {
       List<ScanJob.Groups> tasks =
           directories.tasks().stream()
-              .map(groups -> groups.stream().map(files -> Split.whole(files.stream().filter(isWanted).toList())).toList())
+              .map(groups ->
+                  groups.stream()
+                      .map(files -> Split.whole(files.stream().filter(isWanted).toList()))
+                      .toList())
               .map(ScanJob.Groups::new)
               .toList();
       SplitScan scan = scanOf(tasks.stream().flatMap(task -> task.splits().stream()).toList());
-      return Tasks.of(sparkContext(), tasks, ScanJob.Groups.class, (groups, task) -> job.grouped(scan, groups, task));
+      return Tasks.of(
+          sparkContext(),
+          tasks,
+          ScanJob.Groups.class,
+          (groups, task) -> job.grouped(scan, groups, task));
     }
     List<Split.Task> tasks =
         Split.divide(
@@ -293,11 +293,10 @@ public final class GallopScanExec extends GallopRowsExec implements OrderedExec 
     List<Attribute> all = Scala.list(attributes);
     return IntStream.range(0, all.size())
         .filter(column -> columns.get(column).isStored())
-        .mapToObj(
-            column -> {
-              StructField stored = columns.get(column).field();
-              return all.get(column).withName(stored.name()).withDataType(stored.dataType());
-            })
+        .mapToObj(column -> {
+          StructField stored = columns.get(column).field();
+          return all.get(column).withName(stored.name()).withDataType(stored.dataType());
+        })
         .toList();
   }
 }

@@ -104,15 +104,14 @@ public final class GallopSortExec extends GallopRowsExec implements OrderedExec 
   /** Sorts rows with the child's columns, for a join that has routed them itself. */
   public Tasks<OrderedRows> sort(Tasks<TaskRows> input) {
     TaskSort.Job job =
-        executeQuery(
-            () ->
-                new TaskSort.Job(
-                    new InputOrder(Scala.list(keys), nulls, keepsNulls).boundTo(child),
-                    Inputs.types(child),
-                    settings(),
-                    MemoryMetrics.of(this),
-                    longMetric(TIME),
-                    longMetric(ROWS)));
+        executeQuery(() ->
+            new TaskSort.Job(
+                new InputOrder(Scala.list(keys), nulls, keepsNulls).boundTo(child),
+                Inputs.types(child),
+                settings(),
+                MemoryMetrics.of(this),
+                longMetric(TIME),
+                longMetric(ROWS)));
     return input.map((rows, task) -> new TaskSort(job, rows, task));
   }
 

@@ -108,9 +108,8 @@ public final class GallopUnionExec extends GallopRowsExec implements OrderedExec
               ((OrderedExec) scan).executeOrdered(),
               (earlier, rows, task) -> Stream.concat(earlier.stream(), Stream.of(rows)).toList());
     }
-    return inputs.map(
-        (rows, task) ->
-            new Merged(rows, layouts, TaskWorkspace.open(task, settings, memory), task));
+    return inputs.map((rows, task) ->
+        new Merged(rows, layouts, TaskWorkspace.open(task, settings, memory), task));
   }
 
   @Override

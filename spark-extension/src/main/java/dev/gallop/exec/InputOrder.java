@@ -31,11 +31,10 @@ public record InputOrder(
     return new InputOrder(
         keys,
         nullSafe.stream()
-            .map(
-                safe ->
-                    side == 1 && anyPreserved && !safe
-                        ? KeyEncoder.NullAs.SECOND_NULL
-                        : KeyEncoder.NullAs.FIRST_NULL)
+            .map(safe ->
+                side == 1 && anyPreserved && !safe
+                    ? KeyEncoder.NullAs.SECOND_NULL
+                    : KeyEncoder.NullAs.FIRST_NULL)
             .toList(),
         nullSafe.stream().map(safe -> safe || JoinTypes.preserves(type, side)).toList());
   }

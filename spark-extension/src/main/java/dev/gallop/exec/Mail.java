@@ -23,11 +23,10 @@ public final class Mail<U extends Serializable> {
   /** Letters travel as bytes, because the user's serializer may not know their classes. */
   public <T> Mail(Tasks<T> senders, int recipients, Tasks.Step<T, Iterator<Letter<U>>> write) {
     RDD<Product2<Object, byte[]>> letters =
-        senders.flatten(
-            (sender, task) ->
-                IteratorUtils.transformedIterator(
-                    write.run(sender, task),
-                    letter -> new Tuple2<>(letter.number, Utils.serialize(letter.content))));
+        senders.flatten((sender, task) ->
+            IteratorUtils.transformedIterator(
+                write.run(sender, task),
+                letter -> new Tuple2<>(letter.number, Utils.serialize(letter.content))));
     this.shuffle =
         new ShuffledRDD<>(
                 letters,

@@ -34,11 +34,14 @@ record MergeJob(
   RowSource open(OrderedRows left, OrderedRows right, Workspace workspace) {
     JoinCondition pairs =
         condition == null ? null : new PairCondition(condition, leftTypes, rightTypes);
-    return DirectoryRows.join(left, right, (first, second) -> join(first, second, pairs, workspace));
+    return DirectoryRows.join(
+        left, right, (first, second) -> join(first, second, pairs, workspace));
   }
 
-  private RowSource join(OrderedRows left, OrderedRows right, @Nullable JoinCondition pairs, Workspace workspace) {
-    return mayHash ? CellJoin.of(
+  private RowSource join(
+      OrderedRows left, OrderedRows right, @Nullable JoinCondition pairs, Workspace workspace) {
+    return mayHash
+        ? CellJoin.of(
             left,
             right,
             (first, second) -> hashOrMerge(first, second, pairs, workspace),

@@ -47,7 +47,8 @@ record ScanJob(GallopSettings settings, ScanMetrics metrics, MemoryMetrics memor
   record Groups(List<Split.Task> splits) implements Serializable {}
 
   TaskRows grouped(SplitScan scan, Groups groups, TaskContext task) {
-    return new DirectoryRows(groups.splits.stream().map(splits -> stored(scan, splits, task)).toList());
+    return new DirectoryRows(
+        groups.splits.stream().map(splits -> stored(scan, splits, task)).toList());
   }
 
   private Workspace workspace(TaskContext task) {

@@ -9,7 +9,9 @@ public sealed interface ScanLayout permits ScanPlan, ScanLayout.Directories {
   /** What is true of the tasks' rows, over the scan's output. */
   Partitioning partitioning();
 
-  /** Groups of whole files for each task, to be read as they are stored. See {@link DirectoryRows}. */
+  /**
+   * Groups of whole files for each task, to be read as they are stored. See {@link DirectoryRows}.
+   */
   record Directories(List<List<List<ParquetTable.ListedFile>>> tasks, Partitioning partitioning)
       implements ScanLayout {}
 }

@@ -94,9 +94,7 @@ final class TaskSort implements OrderedRows {
     if (sorter == null) {
       long start = System.nanoTime();
       KeyedRows rows = unsorted();
-      sorter =
-          new RowSorter(
-              rows.layouts(), rows.sortKey(), sortSpace);
+      sorter = new RowSorter(rows.layouts(), rows.sortKey(), sortSpace);
       TaskWorkspace.onCompletion(task, sorter::close);
       ranges = sorter.sort(givenBack != null ? givenBack : rows, input.expectedRows());
       job.rows.add(sorter.size());

@@ -61,12 +61,11 @@ public final class TaskWorkspace implements Workspace {
 
   @Override
   public SpillFile newSpillFile() {
-    return BlockSpillFile.create(
-        (raw, stored) -> {
-          metrics.spilled().add(raw);
-          context.taskMetrics().incMemoryBytesSpilled(raw);
-          context.taskMetrics().incDiskBytesSpilled(stored);
-        });
+    return BlockSpillFile.create((raw, stored) -> {
+      metrics.spilled().add(raw);
+      context.taskMetrics().incMemoryBytesSpilled(raw);
+      context.taskMetrics().incDiskBytesSpilled(stored);
+    });
   }
 
   @Override

@@ -1,8 +1,7 @@
 package dev.gallop.exec;
 
-import dev.gallop.datasource.sql.StepRdd;
-import scala.reflect.ClassTag;
 import dev.gallop.datasource.sql.Scala;
+import dev.gallop.datasource.sql.StepRdd;
 import dev.gallop.datasource.sql.TaskListRdd;
 import java.io.Serializable;
 import java.util.Iterator;
@@ -11,6 +10,7 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.util.Utils;
+import scala.reflect.ClassTag;
 
 /**
  * One object for each task of a stage, made in that task. Gallop's operators hand each other these
@@ -29,7 +29,9 @@ public final class Tasks<T> {
     C run(A first, B second, TaskContext context);
   }
 
-  /** Steps are composed, since each RDD costs the driver a walk of its stack, and each task more. */
+  /**
+   * Steps are composed, since each RDD costs the driver a walk of its stack, and each task more.
+   */
   private record Chain<A, T>(RDD<A> rdd, Step<Iterator<A>, T> steps) {
     <U> Chain<A, U> then(Step<T, U> next) {
       Step<Iterator<A>, T> before = steps;
@@ -44,7 +46,8 @@ public final class Tasks<T> {
           other.rdd,
           (first, second) -> {
             TaskContext task = TaskContext.get();
-            return List.of(pairing.run(own.run(first, task), others.run(second, task), task)).iterator();
+            return List.of(pairing.run(own.run(first, task), others.run(second, task), task))
+                .iterator();
           });
     }
 
@@ -114,7 +117,9 @@ public final class Tasks<T> {
    */
   public <U extends Serializable> List<U> collect(Step<T, U> step) {
     RDD<byte[]> results =
-        flatten(byte[].class, (item, task) -> List.of(Utils.serialize(step.run(item, task))).iterator());
+        flatten(
+            byte[].class,
+            (item, task) -> List.of(Utils.serialize(step.run(item, task))).iterator());
     ClassLoader loader = Tasks.class.getClassLoader();
     return results.toJavaRDD().collect().stream()
         .map(bytes -> Utils.<U>deserialize(bytes, loader))

@@ -87,10 +87,9 @@ public final class Ancestors {
   private static boolean readsInputFile(Expression expression) {
     return !expression.deterministic()
         && Scala.find(expression, Expression.class).stream()
-            .anyMatch(
-                part ->
-                    part instanceof InputFileName
-                        || part instanceof InputFileBlockStart
-                        || part instanceof InputFileBlockLength);
+            .anyMatch(part ->
+                part instanceof InputFileName
+                    || part instanceof InputFileBlockStart
+                    || part instanceof InputFileBlockLength);
   }
 }

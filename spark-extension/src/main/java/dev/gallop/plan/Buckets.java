@@ -47,11 +47,10 @@ public record Buckets(List<Integer> keys, int count) {
     for (String name : Scala.<String>list(spec.bucketColumnNames())) {
       hashed.add(
           IntStream.range(0, boundKeys.size())
-              .filter(
-                  key ->
-                      boundKeys.get(key) instanceof BoundReference column
-                          && !Expressions.isFloating(column.dataType())
-                          && input.attributes().get(column.ordinal()).name().equals(name))
+              .filter(key ->
+                  boundKeys.get(key) instanceof BoundReference column
+                      && !Expressions.isFloating(column.dataType())
+                      && input.attributes().get(column.ordinal()).name().equals(name))
               .findFirst()
               .orElse(-1));
     }

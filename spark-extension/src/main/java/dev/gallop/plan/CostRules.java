@@ -142,11 +142,10 @@ public final class CostRules {
       return List.of();
     }
     return Stream.of(left, right)
-        .filter(
-            side ->
-                side.isLeft()
-                    ? spark.canBuildBroadcastLeft(join.joinType())
-                    : spark.canBuildBroadcastRight(join.joinType()))
+        .filter(side ->
+            side.isLeft()
+                ? spark.canBuildBroadcastLeft(join.joinType())
+                : spark.canBuildBroadcastRight(join.joinType()))
         .filter(side -> spark.canBroadcastBySize(side.plan(), conf))
         .toList();
   }

@@ -35,7 +35,8 @@ final class DirectoryGroup {
     List<List<DirectoryGroup>> tasks = new ArrayList<>();
     long passed = 0;
     long lastTask = -1;
-    for (DirectoryGroup group : merge(groups, Math.min(taskBytes, total / cores) / GROUPS_PER_TASK)) {
+    for (DirectoryGroup group :
+        merge(groups, Math.min(taskBytes, total / cores) / GROUPS_PER_TASK)) {
       long task = (long) ((passed + group.bytes / 2.0) / share);
       if (task != lastTask) {
         tasks.add(new ArrayList<>());

@@ -39,7 +39,8 @@ import org.apache.spark.sql.types.DataType;
  * some values from both tables, and sorts or hashes them a group at a time. Only the listing is
  * needed to plan it.
  */
-record DirectoryJoin(EquiJoin join, List<Candidate> sides, List<Integer> keys, List<List<DirectoryGroup>> tasks)
+record DirectoryJoin(
+    EquiJoin join, List<Candidate> sides, List<Integer> keys, List<List<DirectoryGroup>> tasks)
     implements PlannedJoin {
 
   /** The keys that are constant in each directory of both tables. */
@@ -49,10 +50,9 @@ record DirectoryJoin(EquiJoin join, List<Candidate> sides, List<Integer> keys, L
       return List.of();
     }
     return IntStream.range(0, first.boundKeys().size())
-        .filter(
-            key ->
-                Stream.of(first, second)
-                    .allMatch(scan -> scan.input().isPartitionKey(scan.boundKeys().get(key))))
+        .filter(key ->
+            Stream.of(first, second)
+                .allMatch(scan -> scan.input().isPartitionKey(scan.boundKeys().get(key))))
         .boxed()
         .toList();
   }
@@ -74,10 +74,9 @@ record DirectoryJoin(EquiJoin join, List<Candidate> sides, List<Integer> keys, L
         pair.add(order.get(i) < leftFiles ? 0 : 1, files.get(order.get(i)));
       }
       if (IntStream.of(0, 1)
-          .noneMatch(
-              side ->
-                  pair.files(side).isEmpty()
-                      && !JoinTypes.preserves(join.join().joinType(), 1 - side))) {
+          .noneMatch(side ->
+              pair.files(side).isEmpty()
+                  && !JoinTypes.preserves(join.join().joinType(), 1 - side))) {
         pairs.add(pair);
       }
     }
@@ -110,13 +109,12 @@ record DirectoryJoin(EquiJoin join, List<Candidate> sides, List<Integer> keys, L
             + tasks.size()
             + ")",
         sides.stream()
-            .map(
-                side ->
-                    Sides.of(
-                        side.plan(),
-                        Decision.Placement.LOCAL,
-                        "its partition directories",
-                        side.order().keys()))
+            .map(side ->
+                Sides.of(
+                    side.plan(),
+                    Decision.Placement.LOCAL,
+                    "its partition directories",
+                    side.order().keys()))
             .toList());
   }
 
@@ -136,7 +134,10 @@ record DirectoryJoin(EquiJoin join, List<Candidate> sides, List<Integer> keys, L
               .input()
               .toExec(
                   new ScanLayout.Directories(
-                      tasks.stream().map(task -> task.stream().map(group -> group.files(position)).toList()).toList(), partitioning)));
+                      tasks.stream()
+                          .map(task -> task.stream().map(group -> group.files(position)).toList())
+                          .toList(),
+                      partitioning)));
     }
     // The directories' keys lead, so that the tasks' outputs follow each other in order.
     List<EquiJoin.KeyPair> ordered =
@@ -191,5 +192,4 @@ record DirectoryJoin(EquiJoin join, List<Candidate> sides, List<Integer> keys, L
     files.addAll(own);
     return own.size();
   }
-
 }

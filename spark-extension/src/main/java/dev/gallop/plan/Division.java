@@ -61,10 +61,9 @@ public record Division(List<KeyRange> ranges, List<List<Zones>> shares) {
   /** How many zones of a table a task has open at a time, for the table where it is most. */
   public double overlap() {
     return shares.stream()
-        .mapToDouble(
-            table ->
-                table.stream().mapToDouble(zones -> zones.overlap() * zones.size()).sum()
-                    / Math.max(1, table.stream().mapToInt(Zones::size).sum()))
+        .mapToDouble(table ->
+            table.stream().mapToDouble(zones -> zones.overlap() * zones.size()).sum()
+                / Math.max(1, table.stream().mapToInt(Zones::size).sum()))
         .reduce(1, Math::max);
   }
 

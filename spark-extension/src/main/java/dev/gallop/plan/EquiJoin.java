@@ -41,12 +41,11 @@ record EquiJoin(Join join, List<KeyPair> keys, @Nullable Expression condition) {
               withoutNormalization(left.get(i)), withoutNormalization(right.get(i)), false));
     }
     restoreNullSafeKeys(keys);
-    keys.replaceAll(
-        key ->
-            new KeyPair(
-                SparkVersion.withoutCollation(key.left()),
-                SparkVersion.withoutCollation(key.right()),
-                key.nullSafe()));
+    keys.replaceAll(key ->
+        new KeyPair(
+            SparkVersion.withoutCollation(key.left()),
+            SparkVersion.withoutCollation(key.right()),
+            key.nullSafe()));
     for (KeyPair key : keys) {
       checkType(key.left().dataType());
       if (!DataType.equalsStructurally(key.left().dataType(), key.right().dataType(), true)) {
@@ -117,12 +116,11 @@ record EquiJoin(Join join, List<KeyPair> keys, @Nullable Expression condition) {
       List<Expression> own = orderOf(side).keys();
       List<KeyPair> ordered =
           wanted.stream()
-              .flatMap(
-                  key ->
-                      IntStream.range(0, own.size())
-                          .filter(i -> own.get(i).semanticEquals(key))
-                          .limit(1)
-                          .mapToObj(keys::get))
+              .flatMap(key ->
+                  IntStream.range(0, own.size())
+                      .filter(i -> own.get(i).semanticEquals(key))
+                      .limit(1)
+                      .mapToObj(keys::get))
               .filter(pair -> !pair.nullSafe)
               .distinct()
               .toList();

@@ -102,11 +102,10 @@ sealed interface InPlaceInput {
     List<Expression> all = Scala.list(groups);
     boolean isWhole =
         keys.stream()
-            .allMatch(
-                key ->
-                    key instanceof Attribute
-                        && !Expressions.isFloating(key.dataType())
-                        && all.stream().anyMatch(key::semanticEquals));
+            .allMatch(key ->
+                key instanceof Attribute
+                    && !Expressions.isFloating(key.dataType())
+                    && all.stream().anyMatch(key::semanticEquals));
     if (!isWhole
         || Boolean.parseBoolean(
             plan.conf().getConfString(SQLConf.REQUIRE_ALL_CLUSTER_KEYS_FOR_DISTRIBUTION().key()))) {
@@ -185,14 +184,13 @@ sealed interface InPlaceInput {
         List<Attribute> columns = Scala.list(child.output());
         List<Expression> keys =
             positional.stream()
-                .map(
-                    key ->
-                        Scala.rewrite(
-                            key,
-                            part ->
-                                part instanceof BoundReference column
-                                    ? columns.get(column.ordinal())
-                                    : null))
+                .map(key ->
+                    Scala.rewrite(
+                        key,
+                        part ->
+                            part instanceof BoundReference column
+                                ? columns.get(column.ordinal())
+                                : null))
                 .toList();
         scans.add(
             scan(child, new InputOrder(keys, order.nulls(), order.keepsNulls()), side, session));

@@ -76,11 +76,10 @@ final class InPlaceJoin implements PlannedJoin, InPlaceInput.Assembly {
         join,
         how,
         sides.stream()
-            .map(
-                side ->
-                    moves(side)
-                        ? side.unordered(Decision.Placement.SHUFFLED)
-                        : inPlace(side.plan(), inputOf(side)))
+            .map(side ->
+                moves(side)
+                    ? side.unordered(Decision.Placement.SHUFFLED)
+                    : inPlace(side.plan(), inputOf(side)))
             .toList());
   }
 
@@ -132,11 +131,10 @@ final class InPlaceJoin implements PlannedJoin, InPlaceInput.Assembly {
     // A join counts as large, so that the seeks of the one above reach its scans.
     List<Long> rows =
         children.stream()
-            .map(
-                child ->
-                    child instanceof GallopScanExec scan
-                        ? Objects.requireNonNull(scan.plan()).rows()
-                        : child instanceof GallopJoinExec ? Long.MAX_VALUE : 0)
+            .map(child ->
+                child instanceof GallopScanExec scan
+                    ? Objects.requireNonNull(scan.plan()).rows()
+                    : child instanceof GallopJoinExec ? Long.MAX_VALUE : 0)
             .toList();
     return exec(
         equi,

@@ -172,11 +172,10 @@ final class InPlacePlanner {
   private List<Zones> neededZones(KeyOrder order, boolean isPair) {
     List<Zones> zones = order.zones();
     return IntStream.range(0, zones.size())
-        .mapToObj(
-            side ->
-                !isPair || JoinTypes.preserves(join.join().joinType(), side)
-                    ? zones.get(side)
-                    : zones.get(side).meeting(zones.get(1 - side)))
+        .mapToObj(side ->
+            !isPair || JoinTypes.preserves(join.join().joinType(), side)
+                ? zones.get(side)
+                : zones.get(side).meeting(zones.get(1 - side)))
         .toList();
   }
 
@@ -197,10 +196,9 @@ final class InPlacePlanner {
     }
 
     return IntStream.range(0, division.shares().size())
-        .anyMatch(
-            table ->
-                JoinTypes.canSplit(type, firstSide + table)
-                    && division.shares().get(table).stream()
-                        .anyMatch(zones -> 2 * zones.totalRows() >= longest));
+        .anyMatch(table ->
+            JoinTypes.canSplit(type, firstSide + table)
+                && division.shares().get(table).stream()
+                    .anyMatch(zones -> 2 * zones.totalRows() >= longest));
   }
 }

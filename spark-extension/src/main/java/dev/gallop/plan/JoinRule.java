@@ -43,12 +43,11 @@ public final class JoinRule extends Rule<SparkPlan> {
             .allMatch(UnspecifiedDistribution$.class::isInstance);
     boolean wantsOrder = plan.requiredChildOrdering().exists(order -> order.nonEmpty());
     SparkPlan below =
-        plan.mapChildren(
-            child ->
-                relax(
-                    child,
-                    moves || (anyPartitioning && !isJoin && !wantsPartitioning),
-                    moves || sorts || (anyOrder && !isJoin && !wantsOrder)));
+        plan.mapChildren(child ->
+            relax(
+                child,
+                moves || (anyPartitioning && !isJoin && !wantsPartitioning),
+                moves || sorts || (anyOrder && !isJoin && !wantsOrder)));
     if (below instanceof GallopMergeJoinExec join) {
       return join.relaxed(
           anyPartitioning && !Ancestors.placeRows(join), anyOrder && !Ancestors.sortRows(join));

@@ -118,10 +118,9 @@ public abstract class JoinStrategy extends SparkStrategy {
     Decision.Outcome outcome;
     try {
       if (join.children()
-          .exists(
-              side ->
-                  side instanceof LogicalQueryStage stage
-                      && stage.physicalPlan() instanceof BroadcastQueryStageExec)) {
+          .exists(side ->
+              side instanceof LogicalQueryStage stage
+                  && stage.physicalPlan() instanceof BroadcastQueryStageExec)) {
         throw new CannotTake("Spark has broadcast a side already");
       }
       planned = plan(join, settings);

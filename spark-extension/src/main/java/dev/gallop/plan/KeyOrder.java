@@ -60,13 +60,12 @@ public record KeyOrder(List<KeyLayout> layouts, List<ZonedTable> tables) {
     }
     List<KeyLayout> layouts =
         wanted.stream()
-            .map(
-                side ->
-                    new KeyLayout(
-                        order,
-                        parts,
-                        order.stream().map(side.nulls()::get).toList(),
-                        order.stream().map(side.keepsNulls()::get).toList()))
+            .map(side ->
+                new KeyLayout(
+                    order,
+                    parts,
+                    order.stream().map(side.nulls()::get).toList(),
+                    order.stream().map(side.keepsNulls()::get).toList()))
             .toList();
     return new KeyOrder(
         layouts,

@@ -112,7 +112,10 @@ final class Measures {
 
   private Expression doubleSum(Expression argument) {
     boolean isInteger = Expressions.isInteger(argument.dataType());
-    return add(Measure.DOUBLE_SUM, isInteger ? argument : Expressions.widened(argument, DataTypes.DoubleType), DataTypes.DoubleType);
+    return add(
+        Measure.DOUBLE_SUM,
+        isInteger ? argument : Expressions.widened(argument, DataTypes.DoubleType),
+        DataTypes.DoubleType);
   }
 
   private static Expression orZero(Expression total) {

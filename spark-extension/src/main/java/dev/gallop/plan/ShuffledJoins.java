@@ -123,11 +123,10 @@ final class ShuffledJoins {
     double bytes = children.stream().mapToDouble(ShuffledJoins::bytesOf).sum();
     return bytes >= MIN_BYTES
         && children.stream()
-            .allMatch(
-                side ->
-                    comesInColumns(side)
-                        || (SparkOutput.areFlat(Inputs.types(side))
-                            && side.output().size() <= MAX_COLUMNS_OF_ROWS));
+            .allMatch(side ->
+                comesInColumns(side)
+                    || (SparkOutput.areFlat(Inputs.types(side))
+                        && side.output().size() <= MAX_COLUMNS_OF_ROWS));
   }
 
   private static boolean comesInColumns(SparkPlan side) {

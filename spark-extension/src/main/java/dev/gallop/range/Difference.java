@@ -180,11 +180,10 @@ record Difference(
 
   private static List<SafeRange> safeRanges(Expression plus, Expression minus, long min, long max) {
     return Stream.of(plus, minus)
-        .flatMap(
-            operand ->
-                operand instanceof Greatest || operand instanceof Least
-                    ? Scala.<Expression>list(operand.children()).stream()
-                    : Stream.of(operand))
+        .flatMap(operand ->
+            operand instanceof Greatest || operand instanceof Least
+                ? Scala.<Expression>list(operand.children()).stream()
+                : Stream.of(operand))
         .map(operand -> new SafeRange(operand, min, max))
         .toList();
   }

@@ -147,9 +147,8 @@ public final class GallopRangeJoinExec extends GallopJoinExec {
     if (spread == Spread.BROADCAST) {
       BroadcastRows shared = broadcast((GallopRoutedExchangeExec) build);
       return Inputs.rows(probes)
-          .map(
-              (rows, task) ->
-                  tasks.rows(task, workspace -> job.joinBroadcast(rows, shared, workspace)));
+          .map((rows, task) ->
+              tasks.rows(task, workspace -> job.joinBroadcast(rows, shared, workspace)));
     }
     List<Tasks<TaskRows>> paired = pair(probes, build, job);
     boolean slides = spread == Spread.WINDOW;
@@ -211,9 +210,8 @@ public final class GallopRangeJoinExec extends GallopJoinExec {
         Plans.allOf(Expressions.bindAll(parts.guards(side), columns)),
         Expressions.bindAll(parts.terms(side, probe()), columns),
         parts.safeRanges(side).stream()
-            .map(
-                safe ->
-                    new SafeRange(Expressions.bind(safe.term(), columns), safe.min(), safe.max()))
+            .map(safe ->
+                new SafeRange(Expressions.bind(safe.term(), columns), safe.min(), safe.max()))
             .toList());
   }
 

@@ -14,10 +14,9 @@ final class RangeJoinHint extends Rule<LogicalPlan> {
       return plan;
     }
     return plan.resolveOperatorsUp(
-        Plans.everywhere(
-            node ->
-                node instanceof UnresolvedHint hint && hint.name().equalsIgnoreCase("RANGE_JOIN")
-                    ? hint.child()
-                    : node));
+        Plans.everywhere(node ->
+            node instanceof UnresolvedHint hint && hint.name().equalsIgnoreCase("RANGE_JOIN")
+                ? hint.child()
+                : node));
   }
 }

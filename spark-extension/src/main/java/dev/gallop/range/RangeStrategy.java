@@ -40,9 +40,8 @@ final class RangeStrategy extends JoinStrategy {
     return Stream.of(Origin.LEFT, Origin.RIGHT)
         .filter(own.join()::canBroadcast)
         .map(side -> join.children().apply(side.index()))
-        .noneMatch(
-            side ->
-                side.exists(LogicalQueryStage.class::isInstance)
-                    && spark.canBroadcastBySize(side, session.sessionState().conf()));
+        .noneMatch(side ->
+            side.exists(LogicalQueryStage.class::isInstance)
+                && spark.canBroadcastBySize(side, session.sessionState().conf()));
   }
 }

@@ -141,11 +141,10 @@ final class ZonePlanner {
             Spread.IN_PLACE,
             build,
             origins.stream()
-                .map(
-                    side ->
-                        tables
-                            .get(side.index())
-                            .plan(division.ranges(), division.shares().get(side.index())))
+                .map(side ->
+                    tables
+                        .get(side.index())
+                        .plan(division.ranges(), division.shares().get(side.index())))
                 .toList())
         : null;
   }
@@ -221,9 +220,8 @@ final class ZonePlanner {
       surveys.add(survey);
     }
     return IntStream.range(0, surveys.size())
-        .mapToObj(
-            i ->
-                SurveyedSide.of(surveys.get(i), keys.get(i).size() == 1 ? Set.of(0) : Set.of(0, 1)))
+        .mapToObj(i ->
+            SurveyedSide.of(surveys.get(i), keys.get(i).size() == 1 ? Set.of(0) : Set.of(0, 1)))
         .toList();
   }
 
@@ -261,12 +259,10 @@ final class ZonePlanner {
   private Operands corners(Origin side, Origin probe, Table table) {
     Vector[] terms =
         condition.boundsFor(probe).stream()
-            .map(
-                bound -> {
-                  KeyBounds known =
-                      table.zoned.bounds(table.keys.indexOf(bound.term(side).value()));
-                  return bound.low().origin() == side ? known.lows() : known.highs();
-                })
+            .map(bound -> {
+              KeyBounds known = table.zoned.bounds(table.keys.indexOf(bound.term(side).value()));
+              return bound.low().origin() == side ? known.lows() : known.highs();
+            })
             .toArray(Vector[]::new);
     return new Operands(terms[0].size(), new Vector[0], terms, new BitSet(), new BitSet());
   }

@@ -169,14 +169,13 @@ final class JoinReporter {
   private static List<Long> bars(long[] rows) {
     long count = Math.min(rows.length, MAX_TASK_BARS);
     return LongStream.range(0, count)
-        .mapToObj(
-            bar ->
-                Arrays.stream(
-                        rows,
-                        (int) (bar * rows.length / count),
-                        (int) ((bar + 1) * rows.length / count))
-                    .max()
-                    .orElseThrow())
+        .mapToObj(bar ->
+            Arrays.stream(
+                    rows,
+                    (int) (bar * rows.length / count),
+                    (int) ((bar + 1) * rows.length / count))
+                .max()
+                .orElseThrow())
         .toList();
   }
 }

@@ -128,10 +128,8 @@ final class QueryListPage extends Page {
                     Comparator.comparing(
                         query -> Objects.requireNonNullElse(query.durationMs(), Long.MAX_VALUE))),
                 new Column("joins", "Joins", Comparator.comparing(QueryListPage::joinsByGallop))));
-    FIGURES.forEach(
-        figure ->
-            columns.add(
-                new Column(figure.key, figure.title, Comparator.comparingLong(figure.value))));
+    FIGURES.forEach(figure ->
+        columns.add(new Column(figure.key, figure.title, Comparator.comparingLong(figure.value))));
     return columns;
   }
 

@@ -60,7 +60,10 @@ public final class Accumulator {
       case ROWS, COUNT -> {}
       case MIN, MAX -> findExtremes(input, nulls, groups.ofRows(), rows);
       case DOUBLE_SUM -> {
-        long[] bits = kind == KeyPart.Kind.DOUBLE ? ((LongVector) input).values() : kind.ordinalsOf(input, ordinals);
+        long[] bits =
+            kind == KeyPart.Kind.DOUBLE
+                ? ((LongVector) input).values()
+                : kind.ordinalsOf(input, ordinals);
         if (isOneStretch) {
           addDoubles(bits, rows);
         } else {
@@ -194,7 +197,8 @@ public final class Accumulator {
   private void addDoubles(long[] bits, boolean @Nullable [] nulls, int[] groupOf, int rows) {
     long[] sums = values;
     for (int row = 0; row < rows; row++) {
-      double number = toDouble(nulls != null && nulls[row] ? 0 : bits[row], kind != KeyPart.Kind.DOUBLE);
+      double number =
+          toDouble(nulls != null && nulls[row] ? 0 : bits[row], kind != KeyPart.Kind.DOUBLE);
       int group = groupOf[row];
       sums[group] = Double.doubleToRawLongBits(Double.longBitsToDouble(sums[group]) + number);
     }

@@ -6,7 +6,6 @@ import dev.gallop.core.vector.RowSource;
 import dev.gallop.core.vector.Rows;
 import dev.gallop.core.vector.Selection;
 import dev.gallop.core.vector.Vector;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -68,8 +67,8 @@ public final class Combiner implements RowSource {
     int count = 0;
     while (count == 0) {
       for (Vector column : output) {
- column.clear();
- }
+        column.clear();
+      }
       Rows batch = batches.get();
       if (batch != null) {
         count = scope == Scope.BATCH ? withinBatch(batch) : wholeGroups(batch);

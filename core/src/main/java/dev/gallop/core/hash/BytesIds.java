@@ -13,7 +13,9 @@ final class BytesIds {
   /** The value of each id. */
   final BytesVector values = new BytesVector();
 
-  /** Zero, or an id plus one in as many low bits as number the slots, under the rest of its hash. */
+  /**
+   * Zero, or an id plus one in as many low bits as number the slots, under the rest of its hash.
+   */
   private int[] slots = new int[16];
 
   /** Four bits for each slot, two set for each hash. It turns most absent values away. */
@@ -22,7 +24,9 @@ final class BytesIds {
   private int nullId = -1;
 
   long byteSize() {
-    return (long) slots.length * Integer.BYTES + (long) filter.length * Long.BYTES + values.heldBytes();
+    return (long) slots.length * Integer.BYTES
+        + (long) filter.length * Long.BYTES
+        + values.heldBytes();
   }
 
   /** The id, or -1. */
@@ -132,7 +136,8 @@ final class BytesIds {
     }
   }
 
-  private void addStep(BytesVector source, int from, int to, boolean borrows, int[] out, int[] fetched) {
+  private void addStep(
+      BytesVector source, int from, int to, boolean borrows, int[] out, int[] fetched) {
     for (int row = from; row < to; row++) {
       fetched[row - from] = slots[out[row] & (slots.length - 1)];
     }

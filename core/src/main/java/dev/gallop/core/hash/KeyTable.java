@@ -128,6 +128,7 @@ public final class KeyTable {
     final KeyPart.Kind kind;
     final LongIds numbers = new LongIds();
     final BytesIds strings = new BytesIds();
+
     Column(KeyPart.Kind kind) {
       this.kind = kind;
     }
@@ -178,7 +179,8 @@ public final class KeyTable {
       }
     }
 
-    private void idsOfNumbers(long[] values, boolean @Nullable [] nulls, int rows, boolean adding, int[] out) {
+    private void idsOfNumbers(
+        long[] values, boolean @Nullable [] nulls, int rows, boolean adding, int[] out) {
       LongIds numbers = column.numbers;
       if (!adding && nulls == null) {
         numbers.findAll(values, rows, out);

@@ -1,6 +1,5 @@
 package dev.gallop.core.join;
 
-import dev.gallop.core.vector.Vector;
 import dev.gallop.core.hash.KeyTable;
 import dev.gallop.core.memory.Reservation;
 import dev.gallop.core.memory.Workspace;
@@ -11,6 +10,7 @@ import dev.gallop.core.vector.Layout;
 import dev.gallop.core.vector.RowSource;
 import dev.gallop.core.vector.Rows;
 import dev.gallop.core.vector.Selection;
+import dev.gallop.core.vector.Vector;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -124,7 +124,8 @@ public final class HashedRows implements AutoCloseable {
 
   /** Spares the buffer growing step by step, going by the rows that it has. */
   private void makeRoom(long rows) {
-    if (rows <= MAX_ROWS && reserve(rows, Vector.byteSizeOf(buffer.columns()) * rows / buffer.size())) {
+    if (rows <= MAX_ROWS
+        && reserve(rows, Vector.byteSizeOf(buffer.columns()) * rows / buffer.size())) {
       buffer.expect((int) rows);
     }
   }

@@ -153,7 +153,8 @@ final class MergeKernel {
     int rightEnd = right.to();
     int last = rightKeys.lowerBound(rightRow, rightEnd, leftKeys.get(leftEnd - 1));
     matchIfEven(leftWords, leftEnd, rightWords, last, out);
-    while (leftRow < leftEnd) { if (rightRow + STRIDE < rightEnd && rightWords[rightRow + STRIDE] < leftWords[leftRow]) {
+    while (leftRow < leftEnd) {
+      if (rightRow + STRIDE < rightEnd && rightWords[rightRow + STRIDE] < leftWords[leftRow]) {
         rightRow = rightKeys.lowerBound(rightRow + STRIDE, rightEnd, leftKeys.get(leftRow));
       } else if (leftRow + STRIDE < leftEnd && leftWords[leftRow + STRIDE] < rightWords[rightRow]) {
         leftRow = leftKeys.lowerBound(leftRow + STRIDE, leftEnd, rightKeys.get(rightRow));
@@ -163,7 +164,8 @@ final class MergeKernel {
     }
   }
 
-  private void matchIfEven(long[] leftWords, int leftEnd, long[] rightWords, int last, Matches out) {
+  private void matchIfEven(
+      long[] leftWords, int leftEnd, long[] rightWords, int last, Matches out) {
     MergePath path = new MergePath(leftWords, leftRow, leftEnd, rightWords, rightRow, last);
     if (path.isEven()) {
       path.match(out);
@@ -221,8 +223,6 @@ final class MergeKernel {
       }
     }
   }
-
-  
 
   private void matchByComparing(Keys leftKeys, int leftEnd, Batch right, Matches out) {
     Keys rightKeys = right.keys();

@@ -43,10 +43,9 @@ public final class ColumnBuffer {
   /** The bytes of the rows, and of their dictionaries. */
   public long byteSize() {
     return Arrays.stream(columns)
-        .mapToLong(
-            column ->
-                column.byteSize()
-                    + (column.dictionary() instanceof BytesVector entries ? entries.byteSize() : 0))
+        .mapToLong(column ->
+            column.byteSize()
+                + (column.dictionary() instanceof BytesVector entries ? entries.byteSize() : 0))
         .sum();
   }
 

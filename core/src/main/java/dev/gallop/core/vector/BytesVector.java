@@ -236,7 +236,8 @@ public final class BytesVector extends Vector {
     for (int i = 0; i < count && used > 0; i++) {
       int row = rows[picks[i]];
       row &= ~(row >> 31);
-      sum += data[Math.min(starts[row], used - 1)] + data[Math.max(0,starts[row] + lengths[row] - 1)];
+      sum +=
+          data[Math.min(starts[row], used - 1)] + data[Math.max(0, starts[row] + lengths[row] - 1)];
     }
     prefetched = sum;
   }

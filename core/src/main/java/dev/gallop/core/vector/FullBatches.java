@@ -2,7 +2,6 @@ package dev.gallop.core.vector;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a source's rows into batches that are full, by rows or by bytes. */

@@ -78,11 +78,10 @@ final class Conversions {
     Function1<Object, Object> ancient =
         DataSourceUtils.createTimestampRebaseFuncInRead(rebase, format);
     long modern = RebaseDateTime.lastSwitchJulianTs();
-    return mapping(
-        value -> {
-          long micros = Math.multiplyExact(value, unit);
-          return micros < modern ? (Long) ancient.apply(micros) : micros;
-        });
+    return mapping(value -> {
+      long micros = Math.multiplyExact(value, unit);
+      return micros < modern ? (Long) ancient.apply(micros) : micros;
+    });
   }
 
   static Conversion scaled(long factor) {

@@ -96,9 +96,8 @@ public record OpenFile(
         .filter(ColumnSource.Nested.class::isInstance)
         .flatMap(source -> source.decodedPaths().stream())
         .map(footer.chunks().get(rowGroup)::get)
-        .mapToLong(
-            chunk ->
-                Math.max(0, Long.BYTES * chunk.getValueCount() - chunk.getTotalUncompressedSize()))
+        .mapToLong(chunk ->
+            Math.max(0, Long.BYTES * chunk.getValueCount() - chunk.getTotalUncompressedSize()))
         .sum();
   }
 

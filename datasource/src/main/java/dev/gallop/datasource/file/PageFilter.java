@@ -77,10 +77,8 @@ public interface PageFilter {
         ColumnChunkMetaData chunk = Objects.requireNonNull(chunks.get(path));
         return ParquetReadException.reading(
                 file.file(), () -> Optional.ofNullable(PageIndexes.bounds(file.input(), chunk)))
-            .map(
-                index ->
-                    ParquetMetadataConverter.fromParquetColumnIndex(
-                        chunk.getPrimitiveType(), index))
+            .map(index ->
+                ParquetMetadataConverter.fromParquetColumnIndex(chunk.getPrimitiveType(), index))
             .orElse(null);
       }
 

@@ -18,7 +18,8 @@ public final class ParquetReadException extends RuntimeException {
 
   public static ParquetReadException changed(DataFile file) {
     return new ParquetReadException(
-        file, "it changed after the query was planned. Run REFRESH TABLE, or make the DataFrame again");
+        file,
+        "it changed after the query was planned. Run REFRESH TABLE, or make the DataFrame again");
   }
 
   /** Reading that may fail. */

@@ -80,11 +80,10 @@ public record ParquetTable(
   private static List<Expression> constant(List<Expression> filters) {
     return filters.stream()
         .filter(filter -> !Expressions.hasSubquery(filter))
-        .filter(
-            filter ->
-                !filter
-                    .references()
-                    .exists(column -> column.metadata().equals(DeletedRows.COLUMN.metadata())))
+        .filter(filter ->
+            !filter
+                .references()
+                .exists(column -> column.metadata().equals(DeletedRows.COLUMN.metadata())))
         .toList();
   }
 }

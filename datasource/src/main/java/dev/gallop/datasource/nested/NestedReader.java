@@ -69,11 +69,10 @@ public final class NestedReader {
   private static Stream<ValueType> leavesOf(DataType type) {
     if (type instanceof StructType struct) {
       return Arrays.stream(struct.fields())
-          .flatMap(
-              field ->
-                  field.metadata().contains(VARIANT_PATH)
-                      ? Stream.of(ValueType.OPAQUE)
-                      : leavesOf(field.dataType()));
+          .flatMap(field ->
+              field.metadata().contains(VARIANT_PATH)
+                  ? Stream.of(ValueType.OPAQUE)
+                  : leavesOf(field.dataType()));
     } else if (type instanceof ArrayType array) {
       return leavesOf(array.elementType());
     } else if (type instanceof MapType map) {

@@ -58,7 +58,9 @@ final class ChunkWindow {
   }
 
   private static byte[] newBuffer(int bytes) {
-    return bytes > MAX_LOCAL_READ_AHEAD ? SpareBuffer.STORED.take(bytes) : new byte[bytes + bytes / 8];
+    return bytes > MAX_LOCAL_READ_AHEAD
+        ? SpareBuffer.STORED.take(bytes)
+        : new byte[bytes + bytes / 8];
   }
 
   /** Returns where the range starts in the buffer. */

@@ -34,6 +34,7 @@ public final class FileInput implements Closeable {
   private final @Nullable RemoteFile remote;
   private @Nullable FSDataInputStream checked;
   private @Nullable FSDataInputStream raw;
+
   /** The end of a local file, verified. */
   private byte[] tail = NOTHING;
 
@@ -144,7 +145,8 @@ public final class FileInput implements Closeable {
   }
 
   /** Reads from the file's last {@code tailBytes}, which are verified once and then held. */
-  private void readTail(int tailBytes, long offset, byte[] out, int at, int size) throws IOException {
+  private void readTail(int tailBytes, long offset, byte[] out, int at, int size)
+      throws IOException {
     if (offset < length - tail.length) {
       byte[] bytes = new byte[(int) Math.min(length, tailBytes)];
       checkedStream().seek(length - bytes.length);

@@ -39,10 +39,9 @@ final class PieceSizer {
     List<DataType> types = table.types();
     this.expanding =
         IntStream.range(0, types.size())
-            .filter(
-                column ->
-                    table.sparkColumns().contains(column)
-                        || NestedReader.expandsStrings(types.get(column)))
+            .filter(column ->
+                table.sparkColumns().contains(column)
+                    || NestedReader.expandsStrings(types.get(column)))
             .boxed()
             .toList();
     this.isWidthKnown = expanding.isEmpty();

@@ -15,7 +15,8 @@ public record Split(ParquetTable.ListedFile listed, long from, long to) implemen
 
   /** All of some files. */
   public static Task whole(List<ParquetTable.ListedFile> files) {
-    return new Task(files.stream().map(listed -> new Split(listed, 0, listed.file().length())).toList());
+    return new Task(
+        files.stream().map(listed -> new Split(listed, 0, listed.file().length())).toList());
   }
 
   /** Deals files to tasks by the settings that Spark's own scan follows. */

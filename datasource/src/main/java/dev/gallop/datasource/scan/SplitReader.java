@@ -54,7 +54,8 @@ final class SplitReader implements RowSource {
 
   SplitReader(
       SplitScan scan,
-      List<Split> splits, PieceSizer sizer,
+      List<Split> splits,
+      PieceSizer sizer,
       Workspace workspace,
       ScanCounters counters) {
     this.scan = scan;
@@ -145,7 +146,9 @@ final class SplitReader implements RowSource {
         .filter(index -> split.holds(all.get(index)))
         .forEach(rowGroups::add);
     bytesPerRow = open.bytesPerRow();
-    fileBytesPerRow = (double) open.file().length() / Math.max(1, all.stream().mapToLong(BlockMetaData::getRowCount).sum());
+    fileBytesPerRow =
+        (double) open.file().length()
+            / Math.max(1, all.stream().mapToLong(BlockMetaData::getRowCount).sum());
   }
 
   private void closeSpan() {

@@ -2,12 +2,10 @@ package dev.gallop.datasource.scan;
 
 import dev.gallop.core.memory.Workspace;
 import dev.gallop.core.vector.RowSource;
-import dev.gallop.datasource.file.ColumnSource;
 import dev.gallop.datasource.file.OpenFile;
 import dev.gallop.datasource.file.ParquetReadException;
 import dev.gallop.datasource.file.TableReader;
 import java.io.Serializable;
-import java.util.Collections;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.sources.Filter;
@@ -26,7 +24,7 @@ public record SplitScan(
     implements Serializable {
   /** The task's rows. Their columns are the outputs. */
   public RowSource open(Split.Task task, Workspace workspace, ScanCounters counters) {
-    PieceSizer sizer = new PieceSizer(table, workspace.batchSize(), Integer.getInteger("pb",8));
+    PieceSizer sizer = new PieceSizer(table, workspace.batchSize(), Integer.getInteger("pb", 8));
     return new SplitReader(this, task.splits(), sizer, workspace, counters);
   }
 
@@ -47,8 +45,7 @@ public record SplitScan(
     }
     // A piece of one batch goes to Spark as it was decoded, with no copy.
     PieceSizer sizer = new PieceSizer(table, workspace.batchSize(), 1);
-    SplitReader reader =
-        new SplitReader(this, List.of(), sizer, workspace, counters);
+    SplitReader reader = new SplitReader(this, List.of(), sizer, workspace, counters);
     reader.start(split, file);
     return reader;
   }

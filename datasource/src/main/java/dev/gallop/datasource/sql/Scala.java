@@ -101,9 +101,7 @@ public final class Scala {
                     scala.collection.Iterator<B>,
                     scala.collection.Iterator<C>>
                 & Serializable)
-            (a, b) ->
-                iterator(
-                    step.run(javaIterator(a), javaIterator(b))),
+            (a, b) -> iterator(step.run(javaIterator(a), javaIterator(b))),
         first,
         second,
         false,

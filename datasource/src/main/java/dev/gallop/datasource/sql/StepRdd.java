@@ -15,7 +15,8 @@ public final class StepRdd<A, B> extends RDD<B> {
 
   private final Scala.PartitionStep<Integer, Iterator<A>, B> step;
 
-  public StepRdd(RDD<A> input, ClassTag<B> type, Scala.PartitionStep<Integer, Iterator<A>, B> step) {
+  public StepRdd(
+      RDD<A> input, ClassTag<B> type, Scala.PartitionStep<Integer, Iterator<A>, B> step) {
     super(input, type);
     this.step = step;
   }
@@ -27,7 +28,8 @@ public final class StepRdd<A, B> extends RDD<B> {
 
   @Override
   public scala.collection.Iterator<B> compute(Partition partition, TaskContext context) {
-    return Scala.iterator(step.run(partition.index(), Scala.javaIterator(input().iterator(partition, context))));
+    return Scala.iterator(
+        step.run(partition.index(), Scala.javaIterator(input().iterator(partition, context))));
   }
 
   /** Not a field, so that a checkpoint can cut the lineage. */

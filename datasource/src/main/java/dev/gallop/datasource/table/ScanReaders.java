@@ -1,13 +1,12 @@
 package dev.gallop.datasource.table;
 
-import org.jspecify.annotations.Nullable;
+import dev.gallop.GallopSettings;
 import dev.gallop.datasource.file.DataFile;
 import dev.gallop.datasource.file.OpenFile;
 import dev.gallop.datasource.file.ParquetReadException;
-import dev.gallop.datasource.page.ReadCounters;
-import dev.gallop.GallopSettings;
 import dev.gallop.datasource.file.ParquetTable;
 import dev.gallop.datasource.file.TableReader;
+import dev.gallop.datasource.page.ReadCounters;
 import dev.gallop.datasource.scan.SplitScan;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.datasource.sql.SparkOutput;
@@ -32,19 +31,22 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the readers of a scan's tasks.
  *
  * @param spark reads the files that Gallop cannot decode whole. Null if there are none
  */
-record ScanReaders(SplitScan scan, int batchSize, @Nullable PartitionReaderFactory spark) implements PartitionReaderFactory {
+record ScanReaders(SplitScan scan, int batchSize, @Nullable PartitionReaderFactory spark)
+    implements PartitionReaderFactory {
   /** Up to this many local footers are read sooner than Spark's readers are made ready. */
   private static final int MAX_FILES_TO_LOOK_AT = 32;
 
   /** Spark's own readers, where Gallop's would only call them or may not stand in for them. */
-  static PartitionReaderFactory of(SparkSession session, ParquetScan parquet, List<DataFile> files) {
- SQLConf conf = session.sessionState().conf();
+  static PartitionReaderFactory of(
+      SparkSession session, ParquetScan parquet, List<DataFile> files) {
+    SQLConf conf = session.sessionState().conf();
     GallopSettings settings = GallopSettings.of(conf);
     Map<String, String> options = parquet.options().asCaseSensitiveMap();
     FileSourceOptions lenience = new FileSourceOptions(Scala.map(options));
@@ -55,7 +57,8 @@ record ScanReaders(SplitScan scan, int batchSize, @Nullable PartitionReaderFacto
         || !SparkOutput.areFlat(Arrays.stream(schema.fields()).map(StructField::dataType).toList())
         || schema.exists(
             field -> field.name().equals(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME()))) {
-      return parquet.createReaderFactory(); }
+      return parquet.createReaderFactory();
+    }
     List<TableReader.Column> columns = new ArrayList<>();
     List<Expression> outputs = new ArrayList<>();
     for (StructField field : schema.fields()) {
@@ -75,11 +78,14 @@ record ScanReaders(SplitScan scan, int batchSize, @Nullable PartitionReaderFacto
         lenience.ignoreMissingFiles()
             || files.size() > MAX_FILES_TO_LOOK_AT
             || !files.stream().allMatch(file -> file.isLocal() && decodes(reader, file));
-    return new ScanReaders(scan, settings.batchSize(), needsSpark ? parquet.createReaderFactory() : null);
+    return new ScanReaders(
+        scan, settings.batchSize(), needsSpark ? parquet.createReaderFactory() : null);
   }
 
   private static boolean decodes(TableReader reader, DataFile file) {
-    try (OpenFile open = OpenFile.open(reader, new ParquetTable.ListedFile(file, List.of(), null), new ReadCounters())) {
+    try (OpenFile open =
+        OpenFile.open(
+            reader, new ParquetTable.ListedFile(file, List.of(), null), new ReadCounters())) {
       return open.isDecodedWhole();
     } catch (ParquetReadException e) {
       // Spark's reader has the rules, and the errors, for it.
@@ -92,11 +98,8 @@ record ScanReaders(SplitScan scan, int batchSize, @Nullable PartitionReaderFacto
     StructType schema = parquet.readSchema();
     return Scala.<Expression>list(parquet.dataFilters()).stream()
         .filter(filter -> DataSourceStrategy$.MODULE$.translateFilter(filter, false).isDefined())
-        .filter(
-            filter ->
-                filter
-                    .references()
-                    .forall(column -> ColumnNames.indexOf(column.name(), schema) >= 0))
+        .filter(filter ->
+            filter.references().forall(column -> ColumnNames.indexOf(column.name(), schema) >= 0))
         .map(filter -> ColumnNames.bind(filter, schema))
         .toList();
   }

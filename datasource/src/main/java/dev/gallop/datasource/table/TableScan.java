@@ -99,7 +99,11 @@ public final class TableScan
   public synchronized PartitionReaderFactory createReaderFactory() {
     // Spark asks for each copy of its plan, and its own factory makes a broadcast every time.
     if (readers == null) {
-      readers = ScanReaders.of(session, parquet, FooterSummary.filesOf(plan().tasks.stream().flatMap(List::stream).toList()));
+      readers =
+          ScanReaders.of(
+              session,
+              parquet,
+              FooterSummary.filesOf(plan().tasks.stream().flatMap(List::stream).toList()));
     }
     return readers;
   }

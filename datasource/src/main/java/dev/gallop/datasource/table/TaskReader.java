@@ -1,10 +1,9 @@
 package dev.gallop.datasource.table;
 
-import org.apache.spark.sql.connector.read.PartitionReaderFactory;
-import dev.gallop.datasource.file.ParquetReadException;
 import dev.gallop.core.memory.SpillFile;
 import dev.gallop.core.memory.Workspace;
 import dev.gallop.core.vector.RowSource;
+import dev.gallop.datasource.file.ParquetReadException;
 import dev.gallop.datasource.file.ParquetTable;
 import dev.gallop.datasource.file.TableReader;
 import dev.gallop.datasource.scan.ScanCounters;
@@ -18,6 +17,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.read.PartitionReader;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.types.DataType;

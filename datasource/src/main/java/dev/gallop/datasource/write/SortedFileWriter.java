@@ -121,9 +121,8 @@ final class SortedFileWriter implements Closeable {
     List<String> leaves = context.getSchema().getPaths().stream().map(path -> path[0]).toList();
     return layout.fileOrder().stream()
         .takeWhile(key -> keepsOrder(layout.schema().apply(key.column()).dataType()))
-        .map(
-            key ->
-                new SortingColumn(leaves.indexOf(key.column()), !key.ascending(), key.nullsFirst()))
+        .map(key ->
+            new SortingColumn(leaves.indexOf(key.column()), !key.ascending(), key.nullsFirst()))
         .toList();
   }
 

@@ -187,9 +187,8 @@ final class TaskWriter implements DataWriter<InternalRow> {
     return UnsafeProjection.create(
         Scala.seq(
             Arrays.stream(columns.fields())
-                .<Expression>map(
-                    field ->
-                        new BoundReference(schema.fieldIndex(field.name()), field.dataType(), true))
+                .<Expression>map(field ->
+                    new BoundReference(schema.fieldIndex(field.name()), field.dataType(), true))
                 .toList()));
   }
 

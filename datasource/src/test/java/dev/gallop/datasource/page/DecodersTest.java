@@ -124,11 +124,8 @@ final class DecodersTest {
     BytesVector dictionary = new BytesVector();
     dictionary.add(new byte[] {7});
     PageBytes twoBitsOneRunOfThree = page(BytesInput.from(new byte[] {2, 2, 3}));
-    assertThatThrownBy(
-            () ->
-                new DictionaryDecoder(dictionary)
-                    .open(twoBitsOneRunOfThree)
-                    .read(1, new BytesVector()))
+    assertThatThrownBy(() ->
+            new DictionaryDecoder(dictionary).open(twoBitsOneRunOfThree).read(1, new BytesVector()))
         .hasMessageContaining("past the dictionary");
   }
 

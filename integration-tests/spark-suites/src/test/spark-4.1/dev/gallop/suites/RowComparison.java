@@ -42,22 +42,21 @@ public final class RowComparison extends AbstractFunction1<SparkSessionExtension
 
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
-    extensions.injectPlanNormalizationRule(
-        session ->
-            new Rule<LogicalPlan>() {
-              @Override
-              public LogicalPlan apply(LogicalPlan query) {
-                if (hasFixedRows(query) && COMPARING.compareAndSet(false, true)) {
-                  try {
-                    compare((SparkSession) session, query);
-                  } finally {
-                    session.conf().set(SuiteRun.MODE, "off");
-                    COMPARING.set(false);
-                  }
-                }
-                return query;
+    extensions.injectPlanNormalizationRule(session ->
+        new Rule<LogicalPlan>() {
+          @Override
+          public LogicalPlan apply(LogicalPlan query) {
+            if (hasFixedRows(query) && COMPARING.compareAndSet(false, true)) {
+              try {
+                compare((SparkSession) session, query);
+              } finally {
+                session.conf().set(SuiteRun.MODE, "off");
+                COMPARING.set(false);
               }
-            });
+            }
+            return query;
+          }
+        });
     return BoxedUnit.UNIT;
   }
 

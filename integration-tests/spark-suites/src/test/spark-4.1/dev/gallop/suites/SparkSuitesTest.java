@@ -78,19 +78,17 @@ final class SparkSuitesTest {
     Map<String, SuiteRun.Outcome> forced = SuiteRun.forced(suite, names);
     List<String> aboutPlans =
         names.stream()
-            .filter(
-                name ->
-                    exclusionsOf(idOf(suite, name)).stream()
-                        .anyMatch(entry -> entry.kind() == Exclusion.Kind.PLAN))
+            .filter(name ->
+                exclusionsOf(idOf(suite, name)).stream()
+                    .anyMatch(entry -> entry.kind() == Exclusion.Kind.PLAN))
             .toList();
     Map<String, SuiteRun.Outcome> reruns =
         aboutPlans.isEmpty() ? Map.of() : SuiteRun.comparingRows(maker.get(), aboutPlans);
     Map<String, Verdict> verdicts = new LinkedHashMap<>();
-    forced.forEach(
-        (name, outcome) -> {
-          String id = idOf(suite, name);
-          verdicts.put(id, Verdict.of(outcome, reruns.get(name), exclusionsOf(id)));
-        });
+    forced.forEach((name, outcome) -> {
+      String id = idOf(suite, name);
+      verdicts.put(id, Verdict.of(outcome, reruns.get(name), exclusionsOf(id)));
+    });
     return verdicts;
   }
 

@@ -97,42 +97,37 @@ public final class FileFuzzer {
     Files.write(FILE, input);
     ListedFile listed =
         new ListedFile(new DataFile(FILE.toUri(), input.length, 0), List.of(), null);
-    Caps.run(
-        () ->
-            expectClearErrors(
-                () -> {
-                  try (OpenFile file = OpenFile.open(READER, listed, new ReadCounters())) {
-                    for (int column = 0; column < file.sources().size(); column++) {
-                      if (file.sources().get(column) instanceof ColumnSource.Decoded) {
-                        survey(file, column);
-                      }
-                      if (!file.sources().get(column).decodedPaths().isEmpty()) {
-                        read(file, column);
-                      }
-                    }
-                  }
-                }));
+    Caps.run(() ->
+        expectClearErrors(() -> {
+          try (OpenFile file = OpenFile.open(READER, listed, new ReadCounters())) {
+            for (int column = 0; column < file.sources().size(); column++) {
+              if (file.sources().get(column) instanceof ColumnSource.Decoded) {
+                survey(file, column);
+              }
+              if (!file.sources().get(column).decodedPaths().isEmpty()) {
+                read(file, column);
+              }
+            }
+          }
+        }));
   }
 
   private static void survey(OpenFile file, int column) {
     StructField field = READER.columns().get(column).field();
-    expectClearErrors(
-        () ->
-            ParquetReadException.reading(
-                file.file(),
-                () ->
-                    FileSurvey.of(
-                        file,
-                        StoredBounds.read(
-                            file, List.of(new BoundReference(column, field.dataType(), true))))));
+    expectClearErrors(() ->
+        ParquetReadException.reading(
+            file.file(),
+            () ->
+                FileSurvey.of(
+                    file,
+                    StoredBounds.read(
+                        file, List.of(new BoundReference(column, field.dataType(), true))))));
     for (int index = 0; index < file.footer().rowGroups().size(); index++) {
       int rowGroup = index;
 
-      expectClearErrors(
-          () ->
-              PageFilter.of(
-                      file, rowGroup, List.of(new GreaterThan(field.name(), MIDDLE.get(column))))
-                  .mayPass(0, 1));
+      expectClearErrors(() ->
+          PageFilter.of(file, rowGroup, List.of(new GreaterThan(field.name(), MIDDLE.get(column))))
+              .mayPass(0, 1));
     }
   }
 

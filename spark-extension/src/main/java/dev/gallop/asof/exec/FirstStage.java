@@ -151,11 +151,10 @@ public final class FirstStage {
             + " Tables in order of key and time would avoid this.");
     List<KeyRange> ranges =
         plan.ranges().stream()
-            .map(
-                own ->
-                    new KeyRange(
-                        direction.looksBack() ? null : own.from(),
-                        direction.looksAhead() ? null : own.until()))
+            .map(own ->
+                new KeyRange(
+                    direction.looksBack() ? null : own.from(),
+                    direction.looksAhead() ? null : own.until()))
             .toList();
     return tasks(ranges, plan.table().zones().reaching(ranges));
   }

@@ -235,26 +235,22 @@ public final class GallopAsOfJoinExec extends GallopJoinExec {
     Tasks<TaskRows> closest =
         exchangeOf(right)
             .executeRows()
-            .map(
-                (rows, task) ->
-                    () -> {
-                      AsOfColumns columns = job.right().columns();
-                      Gaps gaps =
-                          new Gaps(
-                              job.rules().direction(),
-                              probes.open(),
-                              job.left().columns(),
-                              columns);
-                      RowSource thinned =
-                          new Thinning(
-                              rows.open(),
-                              gaps,
-                              job.rules(),
-                              columns,
-                              TaskWorkspace.open(task, settings, memory));
-                      TaskWorkspace.onCompletion(task, thinned::close);
-                      return thinned;
-                    });
+            .map((rows, task) ->
+                () -> {
+                  AsOfColumns columns = job.right().columns();
+                  Gaps gaps =
+                      new Gaps(
+                          job.rules().direction(), probes.open(), job.left().columns(), columns);
+                  RowSource thinned =
+                      new Thinning(
+                          rows.open(),
+                          gaps,
+                          job.rules(),
+                          columns,
+                          TaskWorkspace.open(task, settings, memory));
+                  TaskWorkspace.onCompletion(task, thinned::close);
+                  return thinned;
+                });
     return Paired.sorted(
         sortOf(left).sort(inEach(probes, 1)),
         sortOf(right).sort(exchangeOf(right).route(closest, () -> Router::toFirstTask, 1).read()));

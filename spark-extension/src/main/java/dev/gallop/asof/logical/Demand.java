@@ -154,9 +154,8 @@ record Demand(List<Expression> perLeftRow, List<Extreme> extremes) {
 
   private static boolean wantsOtherStrategy(Join join) {
     return Stream.of(join.hint().leftHint(), join.hint().rightHint())
-        .anyMatch(
-            side ->
-                side.exists(hint -> hint.strategy().isDefined() && !GallopAsOf.broadcasts(hint)));
+        .anyMatch(side ->
+            side.exists(hint -> hint.strategy().isDefined() && !GallopAsOf.broadcasts(hint)));
   }
 
   private static LogicalPlan hinted(LogicalPlan side, Option<HintInfo> hint) {

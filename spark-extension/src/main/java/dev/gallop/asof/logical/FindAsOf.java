@@ -85,18 +85,17 @@ public final class FindAsOf extends Rule<LogicalPlan> {
     if (demand == null) {
       return node;
     }
-    return node.mapChildren(
-        child -> {
-          if (child instanceof Project project
-              && project.expressions().forall(Expression::deterministic)) {
-            return narrowInput(project, demand.below(project));
-          }
-          if (!(child instanceof Join join)) {
-            return child;
-          }
-          LogicalPlan narrowed = demand.narrow(join);
-          return narrowed instanceof Join || prunesPartitions(join) ? join : narrowed;
-        });
+    return node.mapChildren(child -> {
+      if (child instanceof Project project
+          && project.expressions().forall(Expression::deterministic)) {
+        return narrowInput(project, demand.below(project));
+      }
+      if (!(child instanceof Join join)) {
+        return child;
+      }
+      LogicalPlan narrowed = demand.narrow(join);
+      return narrowed instanceof Join || prunesPartitions(join) ? join : narrowed;
+    });
   }
 
   /** Whether Spark's broadcast of one side would spare it most of the other's files. */
@@ -107,12 +106,11 @@ public final class FindAsOf extends Rule<LogicalPlan> {
     }
     List<LogicalPlan> sides = Scala.list(PartitionPruning$.MODULE$.apply(join).children());
     return IntStream.range(0, 2)
-        .anyMatch(
-            side ->
-                sides.get(side) instanceof Filter filter
-                    && filter.condition() instanceof DynamicPruning
-                    && sides.get(1 - side).stats().sizeInBytes().toDouble()
-                        <= conf.autoBroadcastJoinThreshold());
+        .anyMatch(side ->
+            sides.get(side) instanceof Filter filter
+                && filter.condition() instanceof DynamicPruning
+                && sides.get(1 - side).stats().sizeInBytes().toDouble()
+                    <= conf.autoBroadcastJoinThreshold());
   }
 
   private static @Nullable Demand demandOf(Window window, List<Expression> filters) {

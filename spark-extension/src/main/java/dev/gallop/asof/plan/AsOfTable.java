@@ -32,13 +32,11 @@ record AsOfTable(ScanInput input, List<Expression> boundKeys, TableSurvey survey
   boolean isUnfiltered() {
     return input.partitionFilters().stream().noneMatch(Expressions::hasSubquery)
         && input.dataFilters().stream()
-            .allMatch(
-                filter ->
-                    filter instanceof IsNotNull test
-                        && !Expressions.hasSubquery(test)
-                        && boundKeys.stream()
-                            .anyMatch(
-                                Expressions.bind(test.child(), input.attributes())
-                                    ::semanticEquals));
+            .allMatch(filter ->
+                filter instanceof IsNotNull test
+                    && !Expressions.hasSubquery(test)
+                    && boundKeys.stream()
+                        .anyMatch(
+                            Expressions.bind(test.child(), input.attributes())::semanticEquals));
   }
 }

@@ -74,9 +74,8 @@ final class InPlaceAsOfPlanner {
     Buckets buckets =
         Buckets.shared(
             tables.stream()
-                .<@Nullable Buckets>map(
-                    table ->
-                        Buckets.of(table.input(), table.boundBy(), session.sessionState().conf()))
+                .<@Nullable Buckets>map(table ->
+                    Buckets.of(table.input(), table.boundBy(), session.sessionState().conf()))
                 .toList());
     List<List<Integer>> orders = new ArrayList<>();
     for (int leader : ordered) {
