@@ -180,7 +180,7 @@ public final class Benchmark {
     List<StoredTable> tables = query.tables().stream().map(store::stored).toList();
     SortedWrite write = null;
     if (query.writeOrder() != null) {
-      StoredTable original = tables.get(0);
+      StoredTable original = tables.getFirst();
       String copy = LocalSpark.temporaryDirectory().toString();
       write =
           new SortedWrite(

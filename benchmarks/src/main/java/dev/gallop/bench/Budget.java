@@ -14,7 +14,7 @@ record Budget(double seconds) {
   private static final double SINGLE_RUN_SECONDS = 20;
 
   boolean allowsAnother(Engine engine, List<Run> runs) {
-    if (runs.get(0).seconds() > SINGLE_RUN_SECONDS || runs.size() == MAX_RUNS) {
+    if (runs.getFirst().seconds() > SINGLE_RUN_SECONDS || runs.size() == MAX_RUNS) {
       return false;
     }
     // On Spark the first run is mostly the JVM loading and compiling classes.

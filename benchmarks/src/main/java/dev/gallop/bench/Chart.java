@@ -51,7 +51,7 @@ public final class Chart {
       int column = header.indexOf(engine.toString());
       if (column > 0 && column < cells.size() && cells.get(column).matches("\\d+(\\.\\d+)?")) {
         times
-            .computeIfAbsent(cells.get(1), unused -> new EnumMap<>(Engine.class))
+            .computeIfAbsent(cells.get(1), _ -> new EnumMap<>(Engine.class))
             .put(engine, Double.valueOf(cells.get(column)));
       }
     }

@@ -32,7 +32,7 @@ record Measurement(
     return new Measurement(
         job.engine(),
         runs,
-        fresh ? runs.get(runs.size() - 1).peakHeapBytes() : null,
+        fresh ? runs.getLast().peakHeapBytes() : null,
         fresh ? worker.peakResidentBytes() : null,
         job.write() == null ? null : size(job.write()));
   }
@@ -46,11 +46,11 @@ record Measurement(
   }
 
   Run first() {
-    return runs.get(0);
+    return runs.getFirst();
   }
 
   Run last() {
-    return runs.get(runs.size() - 1);
+    return runs.getLast();
   }
 
   double warmSeconds() {

@@ -46,21 +46,21 @@ record ModeComparison(String query, List<Run> off, List<Run> on) {
 
   boolean rowsAgree() {
     return Stream.concat(off.stream(), on.stream())
-        .allMatch(run -> Results.agree(off.get(0).rows(), run.rows()));
+        .allMatch(run -> Results.agree(off.getFirst().rows(), run.rows()));
   }
 
   List<String> cells() {
-    PlanSummary plan = on.get(on.size() - 1).plan();
+    PlanSummary plan = on.getLast().plan();
     return List.of(
         query,
-        rowsAgree() ? Integer.toString(off.get(0).rows().size()) : "**differ**",
+        rowsAgree() ? Integer.toString(off.getFirst().rows().size()) : "**differ**",
         QueryReport.seconds(best(off)),
         QueryReport.seconds(best(on)),
         ratio(best(on) / best(off)),
         ratio(medianRatio()),
         Integer.toString(off.size()),
-        QueryReport.seconds(off.get(0).seconds()),
-        QueryReport.seconds(on.get(0).seconds()),
+        QueryReport.seconds(off.getFirst().seconds()),
+        QueryReport.seconds(on.getFirst().seconds()),
         plan == null || plan.operators().isEmpty()
             ? "none"
             : String.join(", ", plan.operators()).replaceAll("Gallop(?=[A-Z])", ""));

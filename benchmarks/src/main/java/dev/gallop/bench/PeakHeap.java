@@ -31,7 +31,7 @@ final class PeakHeap {
     PeakHeap heap = new PeakHeap();
     for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
       if (collector instanceof NotificationEmitter emitter) {
-        emitter.addNotificationListener((event, unused) -> heap.onCollection(event), null, null);
+        emitter.addNotificationListener((event, _) -> heap.onCollection(event), null, null);
       }
     }
     return heap;

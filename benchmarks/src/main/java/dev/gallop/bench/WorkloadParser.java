@@ -89,7 +89,7 @@ final class WorkloadParser {
 
   private Query query(String topic, String entry) {
     List<String> parts = PART_START.splitAsStream(entry).toList();
-    Matcher head = match(QUERY, parts.get(0));
+    Matcher head = match(QUERY, parts.getFirst());
     Map<Engine, String> rewrites = new EnumMap<>(Engine.class);
     Map<Engine, Map<String, String>> settings = new EnumMap<>(Engine.class);
     Map<Engine, String> skipped = new EnumMap<>(Engine.class);
@@ -103,7 +103,7 @@ final class WorkloadParser {
         Matcher set = match(SET, part);
         for (Engine engine : engines(set)) {
           settings
-              .computeIfAbsent(engine, unused -> new HashMap<>())
+              .computeIfAbsent(engine, _ -> new HashMap<>())
               .put(set.group(2), set.group(3));
         }
       } else if (part.startsWith("-- skip ")) {

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 final class CombineTest extends SparkTest {
   private static final String FROM = " FROM l LEFT JOIN r USING (k) ";
   private static final String MEASURES =
-      "count(*), count(i), count(t), sum(i), sum(k), sum(d), sum(price), sum(cost), avg(i), avg(price),"
+      "count(*), count(i), count(t), sum(i), sum(k), sum(d), sum(price), sum(cost), avg(i), avg(k), avg(price),"
           + " min(i), max(k), min(odd), max(odd), max(f), sum(f), min(price), sum(i * k - 3), sum(d * i + d), count_if(s = 's1')";
 
   private static final List<Map<String, String>> WAYS =

@@ -58,6 +58,8 @@ final class Distribution {
     try (Writer out = Files.newBufferedWriter(defaults)) {
       settings.store(out, null);
     }
+    // This Spark does not run on the Java that Maven needs.
+    Files.writeString(directory.resolve("spark-env.sh"), "export JAVA_HOME='" + System.getProperty("gallop.sparkJavaHome") + "'\n");
   }
 
   static String version() throws IOException {

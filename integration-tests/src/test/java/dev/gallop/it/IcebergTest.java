@@ -110,7 +110,6 @@ final class IcebergTest extends SparkTest {
     spark.sql("INSERT INTO uneven_l " + shifted.formatted(0, rows(300, 600, 2)));
     spark.sql("INSERT INTO uneven_l " + shifted.formatted(0, rows(0, 200, 5)));
     create("uneven_r", clauses, shifted.formatted(1, rows(0, 300, 5)));
-    String join = "SELECT * FROM uneven_l l %s JOIN uneven_r r ON l.g = r.g AND l.k = r.k";
     for (String feature :
         List.of(
             "pushPartValues", "partiallyClusteredDistribution", "partition.filter", "shuffle")) {
@@ -122,7 +121,7 @@ final class IcebergTest extends SparkTest {
             JoinKinds paired =
                 new JoinKinds(oracle, "uneven_l", "uneven_r", IcebergTest::assertNoShuffle);
             List.of("INNER", "RIGHT", "FULL", "ANTI")
-                .forEach(type -> paired.check(join.formatted(type)));
+                .forEach(type -> paired.check("SELECT * FROM uneven_l l %s JOIN uneven_r r ON l.g = r.g AND l.k = r.k".formatted(type)));
             JoinKinds any = new JoinKinds(oracle, "uneven_l", "uneven_r", result -> {});
             any.check("SELECT g, count(*) FROM uneven_l JOIN uneven_r USING (g) GROUP BY g");
             any.check("SELECT * FROM uneven_l FULL JOIN (" + rows(0, 30, 1) + ") USING (g)");

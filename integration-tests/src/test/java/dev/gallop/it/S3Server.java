@@ -30,7 +30,7 @@ final class S3Server implements AutoCloseable {
       """
       {"identities": [{"name": "test", "actions": ["Admin", "Read", "Write", "List"],
         "credentials": [{"accessKey": "%s", "secretKey": "%<s"}]}]}
-      """;
+      """.formatted(KEY);
 
   final CountingProxy proxy;
   final SparkSession spark;
@@ -59,7 +59,7 @@ final class S3Server implements AutoCloseable {
                 "-s3.localSocket=" + home.resolve("s3.sock"),
                 "-filer.localSocket=" + home.resolve("filer.sock"),
                 "-s3.config="
-                    + Files.writeString(home.resolve("s3.json"), IDENTITIES.formatted(KEY))));
+                    + Files.writeString(home.resolve("s3.json"), IDENTITIES)));
     Map<String, Integer> ports = addPorts(command);
     Path log = home.resolve("log");
     process =

@@ -1,5 +1,7 @@
 package dev.gallop.it;
 
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -82,6 +84,17 @@ final class TableScanTest extends TableTest {
     assertThatThrownBy(() -> rows("SELECT k FROM t")).hasMessageContaining("FILE_NOT_EXIST");
     spark.conf().set("spark.sql.files.ignoreMissingFiles", true);
     assertThat(check("SELECT k FROM t").rows()).hasSize(2);
+  }
+
+  @Test
+  void namesAFileThatWentAfterPlanning() throws IOException {
+    Path files = table("stock", "SELECT 1 k");
+    Dataset<Row> planned = spark.read().format("gallop").load(files.toString());
+    planned.queryExecution().executedPlan();
+    Path file = parquetFiles(files).get(0);
+    Files.delete(file);
+    assertThatThrownBy(planned::collectAsList)
+        .hasMessageContainingAll(file.getFileName().toString(), "REFRESH TABLE");
   }
 
   @Test

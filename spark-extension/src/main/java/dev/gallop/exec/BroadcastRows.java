@@ -26,6 +26,7 @@ public final class BroadcastRows implements TaskRows, Serializable {
   private static final long serialVersionUID = 1L;
 
   /** What each executor has made of a broadcast, for as long as Spark keeps its bytes. */
+  @SuppressWarnings("UndefinedEquals") // Keyed by the very array.
   private static final Map<byte[][], Object[]> DERIVED = new WeakHashMap<>();
 
   private final Broadcast<byte[][]> blocks;

@@ -68,6 +68,7 @@ public final class GallopExchangeExec extends ExchangeNode {
    * For a strategy: a side of a join, moved to exactly the tasks of a side that stays. Adaptive
    * execution leaves their number alone.
    */
+  @SuppressWarnings("ReferenceEquality")
   public static SparkPlan towards(
       Partitioning partitioning, @Nullable RangeCuts cuts, LogicalPlan side) {
     SparkPlan later = new PlanLater(side);

@@ -87,6 +87,7 @@ public record Buckets(List<Integer> keys, int count) {
   }
 
   /** The files of the buckets that a table's filters leave in question. */
+  @SuppressWarnings("ReferenceEquality")
   static List<ParquetTable.ListedFile> prune(
       List<ParquetTable.ListedFile> files, ScanInput input, SQLConf conf) {
     BucketSpec spec = input.relation().buckets();

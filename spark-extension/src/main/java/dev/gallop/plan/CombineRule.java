@@ -63,7 +63,7 @@ public final class CombineRule extends Rule<SparkPlan> {
   }
 
   private static boolean finishes(HashAggregateExec aggregate, HashAggregateExec partial) {
-    return aggregate.aggregateExpressions().forall(call -> call.mode() == Final$.MODULE$)
+    return aggregate.aggregateExpressions().forall(call -> call.mode() instanceof Final$)
         && aggregate.aggregateExpressions().size() == partial.aggregateExpressions().size()
         && partial.requiredChildDistributionExpressions().isEmpty()
         && keysOf(aggregate).equals(keysOf(partial));

@@ -54,7 +54,7 @@ final class JoinInputs {
   private SparkPlan columnar(SparkPlan plan) {
     if (plan instanceof ShuffleExchangeExec exchange
         && exchange.outputPartitioning() instanceof HashPartitioning
-        && exchange.shuffleOrigin() == ENSURE_REQUIREMENTS$.MODULE$) {
+        && exchange.shuffleOrigin() instanceof ENSURE_REQUIREMENTS$) {
       replaced.add(plan.canonicalized());
       int partitions = exchange.outputPartitioning().numPartitions();
       SparkPlan own =

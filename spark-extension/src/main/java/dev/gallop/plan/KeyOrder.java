@@ -95,7 +95,7 @@ public record KeyOrder(List<KeyLayout> layouts, List<ZonedTable> tables) {
     List<List<Integer>> result = new ArrayList<>();
     for (Integer leader : keys) {
       List<Integer> rest = new ArrayList<>(keys);
-      rest.remove(leader);
+      rest.removeIf(leader::equals);
       boolean permutes = rest.size() > 1 && keys.size() <= MAX_PERMUTED_KEYS;
       for (List<Integer> order : permutes ? arrangements(rest) : Collections.singletonList(rest)) {
         order.add(0, leader);

@@ -44,7 +44,7 @@ final class Measures {
   /** The values of a call's buffer, over the results. Null if the combiner cannot make them. */
   @Nullable List<Expression> bufferOf(AggregateExpression call) {
     AggregateFunction function = call.aggregateFunction();
-    if (call.mode() != Partial$.MODULE$
+    if (!(call.mode() instanceof Partial$)
         || call.isDistinct()
         || call.filter().isDefined()
         || function.children().size() != 1) {

@@ -108,6 +108,7 @@ final class ShuffledJoins {
     return taken;
   }
 
+  @SuppressWarnings("ReferenceEquality")
   private static boolean canRun(SortMergeJoinExec join) {
     List<Expression> keys = Scala.list(join.leftKeys());
     return JoinTypes.kindOf(join.joinType()) != null
@@ -148,6 +149,7 @@ final class ShuffledJoins {
         .sum();
   }
 
+  @SuppressWarnings("ReferenceEquality")
   private static Decision.Taken outcome(
       SortMergeJoinExec join, List<SparkPlan> children, Decision.Outcome declined) {
     List<Decision.Side> sides = new ArrayList<>();

@@ -46,6 +46,7 @@ final class Nodes {
     return scala.Function.unlift(node -> Scala.option(rewrite.apply(node)));
   }
 
+  @SuppressWarnings("ReferenceEquality")
   private static Object[] replaced(Product node, Object argument, Object replacement) {
     return arguments(node).map(each -> each == argument ? replacement : each).toArray();
   }

@@ -38,6 +38,7 @@ final class TableResolution extends Rule<LogicalPlan> {
     return plan.resolveOperatorsUp(Nodes.rule(this::resolve));
   }
 
+  @SuppressWarnings("ReferenceEquality")
   private @Nullable LogicalPlan resolve(LogicalPlan node) {
     if (node instanceof TruncateTableCommand truncate) {
       return truncation(truncate);

@@ -64,7 +64,7 @@ final class WriteSortStrategy extends SparkStrategy {
 
   private static boolean canSortBy(SortOrder order) {
     return order.isAscending()
-        && order.nullOrdering() == NullsFirst$.MODULE$
+        && order.nullOrdering() instanceof NullsFirst$
         && ValueType.of(order.dataType()) != ValueType.OPAQUE;
   }
 }

@@ -49,7 +49,7 @@ final class JoinReporter {
             .forEach(joins::add);
       }
     }
-    return joins.stream().distinct().sorted(Comparator.comparing(JoinReport::joinId)).toList();
+    return joins.stream().distinct().sorted(Comparator.comparingLong(JoinReport::joinId)).toList();
   }
 
   private JoinReport report(SparkPlan node, Decision decision, QueryReport.Status status) {
@@ -150,6 +150,7 @@ final class JoinReporter {
   }
 
   /** Another join's figures are its own. */
+  @SuppressWarnings("ReferenceEquality")
   private LongStream values(List<SparkPlan> workers, String metric) {
     return workers.stream()
         .filter(node -> node == workers.get(0) || node.children().size() < 2)

@@ -18,8 +18,8 @@ record MergePath(long[] left, int leftFrom, int leftTo, long[] right, int rightF
   private static final int MAX_LEFT_PER_RIGHT = 32;
 
   boolean isEven() {
-    long leftRows = leftTo - leftFrom;
-    long rightRows = last - rightFrom;
+    long leftRows = (long) leftTo - leftFrom;
+    long rightRows = (long) last - rightFrom;
     return rightRows <= MAX_RIGHT_PER_LEFT * leftRows && leftRows <= MAX_LEFT_PER_RIGHT * rightRows;
   }
 

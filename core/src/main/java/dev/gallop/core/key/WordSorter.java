@@ -278,6 +278,7 @@ final class WordSorter {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality")
   private static void copy(Pairs source, Pairs target, int size) {
     if (source.words != target.words) {
       System.arraycopy(source.words, source.from, target.words, target.from, size);

@@ -37,6 +37,7 @@ final class SharedConfiguration implements Serializable {
     return local != null ? local : Objects.requireNonNull(broadcast).value().value();
   }
 
+  @SuppressWarnings("ReferenceEquality")
   void share(SparkContext context) {
     if (broadcast != null) {
       return;

@@ -48,6 +48,7 @@ final class ChunkValues {
         : ValueDecoders.open(type, encodingOf(page), page.bytes(), page.entries());
   }
 
+  @SuppressWarnings("ReferenceEquality")
   void decode(ValueDecoder decoder, int count, Vector out) {
     if (conversion == Conversion.NONE || decoder instanceof DictionaryDecoder) {
       decoder.read(count, out);

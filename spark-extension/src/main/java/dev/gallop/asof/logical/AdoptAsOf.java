@@ -69,7 +69,7 @@ public final class AdoptAsOf extends Rule<LogicalPlan> {
         new AsOfRules(
             isNearest ? Direction.NEAREST : times.direction(),
             allowsEqual,
-            join.joinType() == LeftOuter$.MODULE$,
+            join.joinType() instanceof LeftOuter$,
             false);
     return on.join(times, Plans.allOf(bounds), rules, Scala.list(join.output()));
   }
@@ -84,7 +84,7 @@ public final class AdoptAsOf extends Rule<LogicalPlan> {
     // Spark compares strings as text, but measures their distance as numbers.
     boolean isMeasured = isNearest || join.orderExpression() instanceof Subtract;
     return !join.isStreaming()
-        && (join.joinType() == LeftOuter$.MODULE$ || join.joinType() instanceof InnerLike)
+        && (join.joinType() instanceof LeftOuter$ || join.joinType() instanceof InnerLike)
         && (isMeasured ? GallopAsOf.hasDistance(type) : OrderedBytes.canOrder(type))
         && isPlain(join.asOfCondition())
         && join.condition().forall(AdoptAsOf::isPlainButForSubqueries);

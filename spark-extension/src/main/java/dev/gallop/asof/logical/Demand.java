@@ -66,10 +66,10 @@ record Demand(List<Expression> perLeftRow, List<Extreme> extremes) {
     LogicalPlan left = hinted(join.left(), join.hint().leftHint());
     LogicalPlan right = hinted(join.right(), join.hint().rightHint());
     LogicalPlan narrowed = null;
-    if (isInner || join.joinType() == LeftOuter$.MODULE$) {
+    if (isInner || join.joinType() instanceof LeftOuter$) {
       narrowed = narrow(left, right, condition, !isInner);
     }
-    if (narrowed == null && (isInner || join.joinType() == RightOuter$.MODULE$)) {
+    if (narrowed == null && (isInner || join.joinType() instanceof RightOuter$)) {
       narrowed = narrow(right, left, condition, !isInner);
     }
     return narrowed == null ? join : Plans.withOutput(narrowed, Scala.list(join.output()));

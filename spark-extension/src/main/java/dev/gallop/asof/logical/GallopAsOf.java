@@ -128,7 +128,7 @@ public final class GallopAsOf extends AsOfNode {
   }
 
   static boolean broadcasts(HintInfo hint) {
-    return Scala.orNull(hint.strategy()) == BROADCAST$.MODULE$;
+    return Scala.orNull(hint.strategy()) instanceof BROADCAST$;
   }
 
   public List<Expression> leftKeys() {

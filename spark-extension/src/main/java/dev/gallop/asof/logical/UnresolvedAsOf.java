@@ -13,7 +13,7 @@ public final class UnresolvedAsOf extends AsOfNode implements SupportsSubquery {
   /** What the expressions do not say. A match in either direction may stand for the nearest. */
   public record Kind(JoinType type, boolean isNearest) {
     public boolean keepsUnmatched() {
-      return type == LeftOuter$.MODULE$;
+      return type instanceof LeftOuter$;
     }
   }
 
