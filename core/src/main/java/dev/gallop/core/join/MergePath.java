@@ -25,7 +25,7 @@ record MergePath(long[] left, int leftFrom, int leftTo, long[] right, int rightF
 
   /** Replaces the matches by each left row that has one, and the first right row of its key. */
   void match(Matches out) {
-    int[] places = out.rightFrom;
+    int[] places = out.rightTo;
     int steps = (leftTo - leftFrom + last - rightFrom) / LANES;
     int second = leftRowAfter(steps);
     int third = leftRowAfter(2 * steps);
@@ -36,7 +36,7 @@ record MergePath(long[] left, int leftFrom, int leftTo, long[] right, int rightF
     for (int row = rest; row < leftTo; row++) {
       place(row, LANES * steps, places);
     }
-    out.count = keepEqual(places, out.left);
+    out.count = keepEqual(places, out.left, out.rightFrom);
   }
 
   /** One or zero, for keys whose difference does not overflow. */
@@ -100,14 +100,14 @@ record MergePath(long[] left, int leftFrom, int leftTo, long[] right, int rightF
     places[row - leftFrom] = at;
   }
 
-  private int keepEqual(int[] places, int[] rows) {
+  private int keepEqual(int[] places, int[] rows, int[] firsts) {
     long[] lefts = left;
     long[] rights = right;
     int count = 0;
     for (int row = leftFrom, end = leftTo, base = leftFrom; row < end; row++) {
       int at = places[row - base];
       rows[count] = row;
-      places[count] = at;
+      firsts[count] = at;
       count += 1 - isLess(lefts[row], rights[at]);
     }
     return count;
