@@ -130,15 +130,8 @@ public final class HashJoin implements RowSource {
   }
 
   private void pairWithRows() {
-    int count = 0;
-    for (int row = leftRow; row < sliceTo; row++) {
-      int id = ids[row];
-      matches.left[count] = row;
-      matches.rightFrom[count] = id;
-      count += 1 + (id >> 31);
-    }
+    matches.setFound(leftRow, ids, leftRow, sliceTo - leftRow);
     leftRow = sliceTo;
-    matches.count = count;
   }
 
   private void pairWithGroups() {

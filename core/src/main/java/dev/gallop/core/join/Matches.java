@@ -28,6 +28,23 @@ public final class Matches {
     return single ? rightFrom[match] + 1 : rightTo[match];
   }
 
+  /**
+   * Lists the left rows from {@code firstRow} on that have a right row in part of an array, where -1
+   * stands for none.
+   */
+  void setFound(int firstRow, int[] rightRows, int from, int size) {
+    int[] lefts = left;
+    int[] rights = rightFrom;
+    int found = 0;
+    for (int i = 0; i < size; i++) {
+      int row = rightRows[from + i];
+      lefts[found] = firstRow + i;
+      rights[found] = row;
+      found += 1 + (row >> 31);
+    }
+    count = found;
+  }
+
   /** Makes each of some left rows match all of {@code rightRows} rows. */
   public void setAll(int leftFrom, int leftTo, int rightRows) {
     count = leftTo - leftFrom;

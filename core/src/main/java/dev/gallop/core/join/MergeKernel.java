@@ -1,7 +1,5 @@
 package dev.gallop.core.join;
 
-import static dev.gallop.core.join.MergePath.isLess;
-
 import dev.gallop.core.cursor.Batch;
 import dev.gallop.core.key.Keys;
 import dev.gallop.core.vector.LongVector;
@@ -21,6 +19,7 @@ final class MergeKernel {
   /** The first right row that a later left row may match. */
   int rightRow;
 
+  private final KeyGrid grid = new KeyGrid();
   private final LongVector narrowedLeft = new LongVector();
   private final LongVector narrowedRight = new LongVector();
 
@@ -166,9 +165,7 @@ final class MergeKernel {
 
   private void matchIfEven(
       long[] leftWords, int leftEnd, long[] rightWords, int last, Matches out) {
-    MergePath path = new MergePath(leftWords, leftRow, leftEnd, rightWords, rightRow, last);
-    if (path.isEven()) {
-      path.match(out);
+    if (grid.match(leftWords, leftRow, leftEnd, rightWords, rightRow, last, out)) {
       leftRow = leftEnd;
       rightRow = last;
     }
@@ -222,6 +219,11 @@ final class MergeKernel {
         out.rightTo[match] = longRunEnd;
       }
     }
+  }
+
+  /** One or zero, for keys whose difference does not overflow. */
+  private static int isLess(long a, long b) {
+    return (int) ((a - b) >>> 63);
   }
 
   private void matchByComparing(Keys leftKeys, int leftEnd, Batch right, Matches out) {
