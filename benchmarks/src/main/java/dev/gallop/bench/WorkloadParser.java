@@ -102,9 +102,7 @@ final class WorkloadParser {
       } else if (part.startsWith("-- set ")) {
         Matcher set = match(SET, part);
         for (Engine engine : engines(set)) {
-          settings
-              .computeIfAbsent(engine, _ -> new HashMap<>())
-              .put(set.group(2), set.group(3));
+          settings.computeIfAbsent(engine, _ -> new HashMap<>()).put(set.group(2), set.group(3));
         }
       } else if (part.startsWith("-- skip ")) {
         Matcher skip = match(SKIP, part);

@@ -41,7 +41,8 @@ final class KeyTableTest {
       for (KeyPart.Kind kind : kinds) {
         int distinct = List.of(1, 1, 3, 2000).get(random.nextInt(4));
         int[] values = random.ints(rows, random.nextInt(4) == 0 ? NULL : 0, distinct).toArray();
-        keys[columns.size()] = random.nextBoolean() ? flat(kind, values) : encoded(kind, values, distinct);
+        keys[columns.size()] =
+            random.nextBoolean() ? flat(kind, values) : encoded(kind, values, distinct);
         columns.add(values);
       }
       int access = random.nextInt(3);

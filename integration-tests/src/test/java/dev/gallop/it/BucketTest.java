@@ -159,7 +159,8 @@ final class BucketTest extends SparkTest {
 
   @Test
   void joinsTheDirectoriesOfOneTaskInTurn() {
-    String rows = "SELECT nullif(id %% 13, 4) day, nullif(md5(string(id DIV %d)), md5('7')) session, id v FROM range(0, 2600, 1, 1) WHERE id %% 13 <> %d";
+    String rows =
+        "SELECT nullif(id %% 13, 4) day, nullif(md5(string(id DIV %d)), md5('7')) session, id v FROM range(0, 2600, 1, 1) WHERE id %% 13 <> %d";
     partitionedTable("l", "day", rows.formatted(20, 2));
     partitionedTable("r", "day", rows.formatted(50, 9));
     Consumer<Oracle.Result> inTwoTasks =
@@ -168,12 +169,15 @@ final class BucketTest extends SparkTest {
           assertThat(result.decisions().toString()).contains("directories paired", "(tasks: 2)");
         };
     String on = " JOIN r ON l.day <=> r.day AND l.session = r.session";
-    List<Map<String, String>> ways = List.of(Map.of(), Map.of(Oracle.BATCH_SIZE, "7", Oracle.TASK_MEMORY, "1k"));
+    List<Map<String, String>> ways =
+        List.of(Map.of(), Map.of(Oracle.BATCH_SIZE, "7", Oracle.TASK_MEMORY, "1k"));
     for (String type : List.of("INNER", "RIGHT", "FULL", "ANTI")) {
       oracle.check("SELECT * FROM l " + type + on, ways, inTwoTasks);
     }
     // The window relies on the order of each task's whole output.
     oracle.check(
-        "SELECT *, rank() OVER (PARTITION BY l.day ORDER BY l.session) FROM l LEFT" + on, ways, inTwoTasks);
+        "SELECT *, rank() OVER (PARTITION BY l.day ORDER BY l.session) FROM l LEFT" + on,
+        ways,
+        inTwoTasks);
   }
 }

@@ -59,7 +59,9 @@ final class Distribution {
       settings.store(out, null);
     }
     // This Spark does not run on the Java that Maven needs.
-    Files.writeString(directory.resolve("spark-env.sh"), "export JAVA_HOME='" + System.getProperty("gallop.sparkJavaHome") + "'\n");
+    Files.writeString(
+        directory.resolve("spark-env.sh"),
+        "export JAVA_HOME='" + System.getProperty("gallop.sparkJavaHome") + "'\n");
   }
 
   static String version() throws IOException {

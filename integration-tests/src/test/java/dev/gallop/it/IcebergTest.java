@@ -121,7 +121,10 @@ final class IcebergTest extends SparkTest {
             JoinKinds paired =
                 new JoinKinds(oracle, "uneven_l", "uneven_r", IcebergTest::assertNoShuffle);
             List.of("INNER", "RIGHT", "FULL", "ANTI")
-                .forEach(type -> paired.check("SELECT * FROM uneven_l l %s JOIN uneven_r r ON l.g = r.g AND l.k = r.k".formatted(type)));
+                .forEach(type ->
+                    paired.check(
+                        "SELECT * FROM uneven_l l %s JOIN uneven_r r ON l.g = r.g AND l.k = r.k"
+                            .formatted(type)));
             JoinKinds any = new JoinKinds(oracle, "uneven_l", "uneven_r", result -> {});
             any.check("SELECT g, count(*) FROM uneven_l JOIN uneven_r USING (g) GROUP BY g");
             any.check("SELECT * FROM uneven_l FULL JOIN (" + rows(0, 30, 1) + ") USING (g)");

@@ -30,7 +30,8 @@ final class S3Server implements AutoCloseable {
       """
       {"identities": [{"name": "test", "actions": ["Admin", "Read", "Write", "List"],
         "credentials": [{"accessKey": "%s", "secretKey": "%<s"}]}]}
-      """.formatted(KEY);
+      """
+          .formatted(KEY);
 
   final CountingProxy proxy;
   final SparkSession spark;
@@ -58,8 +59,7 @@ final class S3Server implements AutoCloseable {
                 "-s3.port.iceberg=0",
                 "-s3.localSocket=" + home.resolve("s3.sock"),
                 "-filer.localSocket=" + home.resolve("filer.sock"),
-                "-s3.config="
-                    + Files.writeString(home.resolve("s3.json"), IDENTITIES)));
+                "-s3.config=" + Files.writeString(home.resolve("s3.json"), IDENTITIES)));
     Map<String, Integer> ports = addPorts(command);
     Path log = home.resolve("log");
     process =

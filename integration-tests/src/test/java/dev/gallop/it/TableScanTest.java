@@ -1,7 +1,5 @@
 package dev.gallop.it;
 
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -14,6 +12,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.parquet.format.KeyValue;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.junit.jupiter.api.Tag;
@@ -62,6 +62,19 @@ final class TableScanTest extends TableTest {
     check(
         "SELECT k FROM t WHERE (S = '3' OR v IS NULL) AND v <> 1 AND 9 / (v - 1) > 2 AND k % 100 = 0");
     check("SELECT k, input_file_name() FROM t LIMIT 3");
+  }
+
+  @Test
+  @Tag("port")
+  void sharesOneRowGroupBetweenTheCores() {
+    views(table("stock", "SELECT id k, nullif(string(id % 7), '3') s FROM range(0, 50000, 1, 1)"));
+    spark.conf().set("spark.sql.files.openCostInBytes", 100);
+    assertThat(check("SELECT * FROM t").rows()).hasSize(50000);
+    assertThat(spark.sql("SELECT count(*) FROM t GROUP BY spark_partition_id()").collectAsList())
+        .hasSize(2)
+        .allSatisfy(task -> assertThat(task.getLong(0)).isBetween(24000L, 26000L));
+    spark.conf().set("spark.sql.files.maxPartitionBytes", "40k");
+    check("SELECT *, input_file_name() FROM t WHERE k % 1000 < 3 OR k > 49000");
   }
 
   @Test

@@ -5,6 +5,7 @@ import dev.gallop.core.zone.Zones;
 import dev.gallop.datasource.file.ParquetTable;
 import dev.gallop.datasource.file.ParquetTable.ListedFile;
 import dev.gallop.datasource.file.TableReader;
+import dev.gallop.datasource.scan.EvenTasks;
 import dev.gallop.datasource.scan.OrderedScan;
 import dev.gallop.datasource.scan.ScanTask;
 import dev.gallop.datasource.scan.Split;
@@ -228,7 +229,7 @@ public final class GallopScanExec extends GallopRowsExec implements OrderedExec 
           (groups, task) -> job.grouped(scan, groups, task));
     }
     List<Split.Task> tasks =
-        Split.divide(
+        EvenTasks.of(
             session(),
             table.list(Scala.list(partitionFilters), Scala.list(dataFilters)).stream()
                 .filter(isWanted)

@@ -1,6 +1,7 @@
 package dev.gallop.plan;
 
 import dev.gallop.datasource.file.ParquetTable.ListedFile;
+import dev.gallop.datasource.scan.EvenTasks;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -27,11 +28,12 @@ final class DirectoryGroup {
 
   /**
    * Merges small groups, and deals the result in order to at least one task. Tasks are even, and
-   * come in whole rounds of the cores, as far as the groups' sizes allow.
+   * come in whole waves, as far as the groups' sizes allow.
    */
   static List<List<DirectoryGroup>> deal(List<DirectoryGroup> groups, long taskBytes, int cores) {
     long total = bytesOf(groups);
-    double share = total / (cores * Math.ceil((double) total / cores / Math.max(1, taskBytes)));
+    double share =
+        (double) total / EvenTasks.inWholeWaves((double) total / Math.max(1, taskBytes), cores);
     List<List<DirectoryGroup>> tasks = new ArrayList<>();
     long passed = 0;
     long lastTask = -1;

@@ -4,6 +4,7 @@ import dev.gallop.GallopSettings;
 import dev.gallop.core.key.KeyRange;
 import dev.gallop.core.zone.Splitters;
 import dev.gallop.core.zone.Zones;
+import dev.gallop.datasource.scan.EvenTasks;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -39,7 +40,7 @@ public record Division(List<KeyRange> ranges, List<List<Zones>> shares) {
     int cores = session.sparkContext().defaultParallelism();
     double bySize = Math.max(bytes / conf.filesMaxPartitionBytes(), (double) rows / MAX_TASK_ROWS);
     if (bySize > cores) {
-      return (int) Math.min(1 << 20, Math.ceil(bySize / cores) * cores);
+      return EvenTasks.inWholeWaves(bySize, cores);
     }
     // Few rows can be much work, here and in the operators above. Spark's scan goes by their bytes.
     double worthwhile =

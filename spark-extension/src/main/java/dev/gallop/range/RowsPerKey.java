@@ -113,7 +113,7 @@ final class RowsPerKey {
     for (int file = 0;
         file < Math.min(files.size(), MAX_FILES) && hashes.size() < SAMPLE_ROWS;
         file++) {
-      Split whole = new Split(files.get(file), 0, files.get(file).file().length());
+      Split whole = Split.whole(files.get(file));
       try (RowSource source = scan.openDecoded(whole, new DriverWorkspace(), new ScanCounters())) {
         for (Rows rows;
             source != null && hashes.size() < SAMPLE_ROWS && (rows = source.next()) != null; ) {

@@ -121,13 +121,15 @@ final class QueryListPage extends Page {
                 new Column("id", "ID", Comparator.comparingLong(QueryReport::executionId)),
                 new Column(
                     "description", "Description", Comparator.comparing(QueryReport::description)),
-                new Column("submitted", "Submitted", Comparator.comparingLong(QueryReport::startTime)),
+                new Column(
+                    "submitted", "Submitted", Comparator.comparingLong(QueryReport::startTime)),
                 new Column(
                     "duration",
                     "Duration",
                     Comparator.comparing(
                         query -> Objects.requireNonNullElse(query.durationMs(), Long.MAX_VALUE))),
-                new Column("joins", "Joins", Comparator.comparingLong(QueryListPage::joinsByGallop))));
+                new Column(
+                    "joins", "Joins", Comparator.comparingLong(QueryListPage::joinsByGallop))));
     FIGURES.forEach(figure ->
         columns.add(new Column(figure.key, figure.title, Comparator.comparingLong(figure.value))));
     return columns;

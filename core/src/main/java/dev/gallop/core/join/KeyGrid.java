@@ -44,7 +44,8 @@ final class KeyGrid {
     }
     long low = Math.min(left[from], right[first]);
     long span = left[to - 1] - low;
-    int shift = Long.SIZE - Long.numberOfLeadingZeros(span / (CELLS_PER_ROW * (leftRows + rightRows)));
+    int shift =
+        Long.SIZE - Long.numberOfLeadingZeros(span / (CELLS_PER_ROW * (leftRows + rightRows)));
     int size = (int) (span >>> shift) + 1;
     int[] firstRows = cells.resize(size);
     Arrays.fill(firstRows, 0, size, last);
@@ -56,7 +57,8 @@ final class KeyGrid {
   }
 
   /** Loads come four at a time, since one that follows a store may wait for its address. */
-  private static void mark(long[] right, int first, int last, long low, int shift, int[] firstRows) {
+  private static void mark(
+      long[] right, int first, int last, long low, int shift, int[] firstRows) {
     int row = last;
     for (; row - 4 >= first; row -= 4) {
       int a = cellOf(right[row - 1], low, shift);
@@ -74,7 +76,15 @@ final class KeyGrid {
   }
 
   /** Finds each left row's first match, or -1. Returns how many had to search within a cell. */
-  private static int lookUp(long[] left, int from, int to, long[] right, long low, int shift, int[] firstRows, int[] found) {
+  private static int lookUp(
+      long[] left,
+      int from,
+      int to,
+      long[] right,
+      long low,
+      int shift,
+      int[] firstRows,
+      int[] found) {
     int misses = 0;
     int passed = 0;
     for (int row = from; row < to; row++) {

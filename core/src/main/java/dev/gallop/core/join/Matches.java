@@ -29,8 +29,8 @@ public final class Matches {
   }
 
   /**
-   * Lists the left rows from {@code firstRow} on that have a right row in part of an array, where -1
-   * stands for none.
+   * Lists the left rows from {@code firstRow} on that have a right row in part of an array, where
+   * -1 stands for none.
    */
   void setFound(int firstRow, int[] rightRows, int from, int size) {
     int[] lefts = left;

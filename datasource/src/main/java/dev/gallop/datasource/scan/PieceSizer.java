@@ -14,6 +14,7 @@ final class PieceSizer {
 
   private static final int MAX_ROWS = 32 << 10;
   private static final long MAX_BYTES = 4 << 20;
+  private static final long CACHED_BYTES = 768 << 10;
 
   /**
    * Spark's reader and nested strings expand dictionaries, so a footer says little of their width.
@@ -23,6 +24,7 @@ final class PieceSizer {
   /** All pieces of a zone are open together. */
   private static final int MAX_PIECES_OF_UNKNOWN_WIDTH = 256;
 
+  private final int batchSize;
   private final int maxRows;
   private final long fixedRowBytes;
   private final List<Integer> expanding;
@@ -34,6 +36,7 @@ final class PieceSizer {
   }
 
   PieceSizer(TableReader table, int batchSize, int batches) {
+    this.batchSize = batchSize;
     this.maxRows = (int) Math.min(MAX_ROWS, (long) batches * batchSize);
     this.fixedRowBytes = (long) Long.BYTES * Math.max(1, table.columns().size());
     List<DataType> types = table.types();
@@ -57,6 +60,12 @@ final class PieceSizer {
     return isWidthKnown
         ? rows
         : Math.min(rows, Math.max(ROWS_OF_UNKNOWN_WIDTH, zoneRows / MAX_PIECES_OF_UNKNOWN_WIDTH));
+  }
+
+  /** The same for a piece that is used once and dropped, and so had best stay in cache. */
+  int rowsInPassing(long storedBytes) {
+    return (int)
+        Math.min(rows(storedBytes, 0), Math.max(batchSize, CACHED_BYTES / rowBytes(storedBytes)));
   }
 
   /** Learns from a piece that is about to be closed. */

@@ -1,61 +1,55 @@
 package dev.gallop.datasource.scan;
 
-import dev.gallop.datasource.file.ParquetTable;
+import dev.gallop.datasource.file.OpenFile;
+import dev.gallop.datasource.file.ParquetTable.ListedFile;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.internal.SQLConf;
 
-/** The row groups of a file whose middle lies in a range of its bytes. */
-public record Split(ParquetTable.ListedFile listed, long from, long to) implements Serializable {
+/**
+ * The row groups of a file whose middle lies in a range of its bytes.
+ *
+ * @param cutsRowGroups whether it instead has as large a share of each row group's rows as of its
+ *     bytes, unless Spark's reader is needed. All splits of a file must agree on this
+ */
+public record Split(ListedFile listed, long from, long to, boolean cutsRowGroups)
+    implements Serializable {
   /** What one task reads. */
   public record Task(List<Split> splits) implements Serializable {}
 
-  /** All of some files. */
-  public static Task whole(List<ParquetTable.ListedFile> files) {
-    return new Task(
-        files.stream().map(listed -> new Split(listed, 0, listed.file().length())).toList());
+  /** Some rows of a row group. */
+  record Share(int rowGroup, long firstRow, long endRow) {
+    boolean overlaps(long first, int count) {
+      return first < endRow && first + count > firstRow;
+    }
   }
 
-  /** Deals files to tasks by the settings that Spark's own scan follows. */
-  public static List<Task> divide(SparkSession session, List<ParquetTable.ListedFile> files) {
-    SQLConf conf = session.sessionState().conf();
-    long openCost = conf.filesOpenCostInBytes();
-    long total = files.stream().mapToLong(listed -> listed.file().length() + openCost).sum();
-    long perCore = total / session.sparkContext().defaultParallelism();
-    long limit = Math.max(1, Math.min(conf.filesMaxPartitionBytes(), Math.max(openCost, perCore)));
-    List<Task> tasks = new ArrayList<>();
-    List<Split> splits = new ArrayList<>();
-    long bytes = 0;
-    for (ParquetTable.ListedFile listed : files) {
-      long length = listed.file().length();
-      for (long from = 0; from < length; from += limit) {
-        long size = Math.min(limit, length - from);
-        if (!splits.isEmpty() && bytes + size / 2 > limit) {
-          tasks.add(new Task(List.copyOf(splits)));
-          splits.clear();
-          bytes = 0;
-        }
-        splits.add(new Split(listed, from, from + size));
-        bytes += size + openCost;
-      }
-    }
-    if (!splits.isEmpty()) {
-      tasks.add(new Task(List.copyOf(splits)));
-    }
-    return tasks;
+  public static Split whole(ListedFile listed) {
+    return new Split(listed, 0, listed.file().length(), false);
   }
 
-  boolean holds(BlockMetaData rowGroup) {
-    if (rowGroup.getRowCount() == 0) {
-      return false;
+  public static Task whole(List<ListedFile> files) {
+    return new Task(files.stream().map(Split::whole).toList());
+  }
+
+  /** Takes this split's file. The share may be empty. */
+  Share shareOf(OpenFile file, int rowGroup) {
+    BlockMetaData group = file.footer().rowGroups().get(rowGroup);
+    boolean cuts = cutsRowGroups && file.isDecodedWhole();
+    return new Share(rowGroup, rowsBefore(from, group, cuts), rowsBefore(to, group, cuts));
+  }
+
+  /** Ascends from none to all, so that a damaged footer puts no row beyond every split. */
+  private long rowsBefore(long offset, BlockMetaData group, boolean cuts) {
+    long rows = group.getRowCount();
+    if (rows == 0 || offset == 0 || offset >= listed.file().length()) {
+      return offset == 0 ? 0 : rows;
     }
-    long start = rowGroup.getColumns().isEmpty() ? 0 : rowGroup.getStartingPos();
-    // A damaged footer must not put a row group beyond every split.
-    long middle =
-        Math.max(0, Math.min(listed.file().length() - 1, start + rowGroup.getCompressedSize() / 2));
-    return from <= middle && middle < to;
+    long start = group.getColumns().isEmpty() ? 0 : group.getStartingPos();
+    long size = group.getCompressedSize();
+    if (!cuts || size <= 0) {
+      return start + size / 2 < offset ? rows : 0;
+    }
+    return Math.max(0, Math.min(rows, (long) (((double) offset - start) / size * rows)));
   }
 }

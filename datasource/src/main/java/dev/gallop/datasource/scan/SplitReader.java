@@ -37,7 +37,7 @@ final class SplitReader implements RowSource {
   private final PieceSizer sizer;
   private final VectorPool pool = new VectorPool();
   private final IntVector passing = new IntVector();
-  private final ArrayDeque<Integer> rowGroups = new ArrayDeque<>();
+  private final ArrayDeque<Split.Share> rowGroups = new ArrayDeque<>();
   private @Nullable OpenFile file;
   private @Nullable RowGroupReader reader;
   private PageFilter pages = (firstRow, count) -> true;
@@ -77,7 +77,7 @@ final class SplitReader implements RowSource {
         return null;
       }
       RowGroupReader open = Objects.requireNonNull(reader);
-      int count = (int) Math.min(endRow - nextRow, sizer.rows(bytesPerRow, 0));
+      int count = (int) Math.min(endRow - nextRow, sizer.rowsInPassing(bytesPerRow));
       nextRow += count;
       bytesPassed += count * fileBytesPerRow;
       if (pages.mayPass(nextRow - count, count)) {
@@ -126,15 +126,18 @@ final class SplitReader implements RowSource {
       reader.close();
     }
     OpenFile open = Objects.requireNonNull(file);
-    int rowGroup = rowGroups.remove();
+    Split.Share share = rowGroups.remove();
+    int rowGroup = share.rowGroup();
     reader = new RowGroupReader(open, rowGroup, workspace);
     pages = PageFilter.of(open, rowGroup, scan.pushed());
     // A task holds one row group, as Spark's reader does. The driver reads only a sample.
     if (TaskContext.get() != null) {
-      reader.fetchAhead(pages, bytes -> true);
+      reader.fetchAhead(
+          (first, count) -> share.overlaps(first, count) && pages.mayPass(first, count),
+          bytes -> true);
     }
-    nextRow = 0;
-    endRow = open.rowCount(rowGroup);
+    nextRow = share.firstRow();
+    endRow = share.endRow();
     return true;
   }
 
@@ -143,7 +146,8 @@ final class SplitReader implements RowSource {
     file = open;
     List<BlockMetaData> all = open.footer().rowGroups();
     IntStream.range(0, all.size())
-        .filter(index -> split.holds(all.get(index)))
+        .mapToObj(rowGroup -> split.shareOf(open, rowGroup))
+        .filter(share -> share.firstRow() < share.endRow())
         .forEach(rowGroups::add);
     bytesPerRow = open.bytesPerRow();
     fileBytesPerRow =

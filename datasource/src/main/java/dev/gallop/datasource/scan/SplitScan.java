@@ -24,7 +24,7 @@ public record SplitScan(
     implements Serializable {
   /** The task's rows. Their columns are the outputs. */
   public RowSource open(Split.Task task, Workspace workspace, ScanCounters counters) {
-    PieceSizer sizer = new PieceSizer(table, workspace.batchSize(), Integer.getInteger("pb", 8));
+    PieceSizer sizer = new PieceSizer(table, workspace.batchSize());
     return new SplitReader(this, task.splits(), sizer, workspace, counters);
   }
 

@@ -7,6 +7,7 @@ import dev.gallop.datasource.file.ParquetReadException;
 import dev.gallop.datasource.file.ParquetTable;
 import dev.gallop.datasource.file.TableReader;
 import dev.gallop.datasource.page.ReadCounters;
+import dev.gallop.datasource.scan.Split;
 import dev.gallop.datasource.scan.SplitScan;
 import dev.gallop.datasource.sql.Scala;
 import dev.gallop.datasource.sql.SparkOutput;
@@ -24,10 +25,11 @@ import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.execution.datasources.DataSourceStrategy$;
-import org.apache.spark.sql.execution.datasources.FilePartition;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.v2.parquet.ParquetScan;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
@@ -42,6 +44,9 @@ record ScanReaders(SplitScan scan, int batchSize, @Nullable PartitionReaderFacto
     implements PartitionReaderFactory {
   /** Up to this many local footers are read sooner than Spark's readers are made ready. */
   private static final int MAX_FILES_TO_LOOK_AT = 32;
+
+  /** Splits that only Gallop can read. */
+  record OwnTask(Split.Task task) implements InputPartition {}
 
   /** Spark's own readers, where Gallop's would only call them or may not stand in for them. */
   static PartitionReaderFactory of(
@@ -104,6 +109,18 @@ record ScanReaders(SplitScan scan, int batchSize, @Nullable PartitionReaderFacto
         .toList();
   }
 
+  ParquetTable.ListedFile listed(PartitionedFile part) {
+    List<DataType> partitionTypes =
+        scan.table().columns().stream()
+            .filter(column -> column.partitionIndex() >= 0)
+            .map(column -> column.field().dataType())
+            .toList();
+    return new ParquetTable.ListedFile(
+        FooterSummary.fileOf(part),
+        ParquetTable.toVectors(part.partitionValues(), partitionTypes),
+        null);
+  }
+
   @Override
   public boolean supportColumnarReads(InputPartition partition) {
     return true;
@@ -111,7 +128,7 @@ record ScanReaders(SplitScan scan, int batchSize, @Nullable PartitionReaderFacto
 
   @Override
   public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition partition) {
-    return new TaskReader(this, (FilePartition) partition);
+    return new TaskReader(this, partition);
   }
 
   @Override

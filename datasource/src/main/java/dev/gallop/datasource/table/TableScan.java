@@ -1,5 +1,7 @@
 package dev.gallop.datasource.table;
 
+import dev.gallop.datasource.file.ParquetTable;
+import dev.gallop.datasource.scan.EvenTasks;
 import dev.gallop.datasource.write.PartitionFilter;
 import dev.gallop.datasource.write.SortBy;
 import java.util.ArrayList;
@@ -52,7 +54,11 @@ public final class TableScan
 
   /** Each task's splits, and what the footers say of them. */
   private record Plan(
-      List<List<PartitionedFile>> tasks, List<SortBy.Key> order, FooterSummary footers) {}
+      List<List<PartitionedFile>> tasks, List<SortBy.Key> order, FooterSummary footers) {
+    List<PartitionedFile> splits() {
+      return tasks.stream().flatMap(List::stream).toList();
+    }
+  }
 
   TableScan(SparkSession session, ParquetScan parquet) {
     this.session = session;
@@ -84,6 +90,19 @@ public final class TableScan
 
   @Override
   public InputPartition[] planInputPartitions() {
+    if (plan().order.isEmpty()
+        && createReaderFactory() instanceof ScanReaders own
+        && own.spark() == null) {
+      // Spark's tasks are whole row groups, and a few of those are seldom even.
+      List<ParquetTable.ListedFile> files =
+          plan().splits().stream()
+              .filter(split -> split.start() == 0 && passesRuntimeFilters(split))
+              .map(own::listed)
+              .toList();
+      return EvenTasks.of(session, files).stream()
+          .map(ScanReaders.OwnTask::new)
+          .toArray(InputPartition[]::new);
+    }
     List<InputPartition> partitions = new ArrayList<>();
     for (List<PartitionedFile> task : plan().tasks) {
       PartitionedFile[] wanted =
@@ -99,11 +118,7 @@ public final class TableScan
   public synchronized PartitionReaderFactory createReaderFactory() {
     // Spark asks for each copy of its plan, and its own factory makes a broadcast every time.
     if (readers == null) {
-      readers =
-          ScanReaders.of(
-              session,
-              parquet,
-              FooterSummary.filesOf(plan().tasks.stream().flatMap(List::stream).toList()));
+      readers = ScanReaders.of(session, parquet, FooterSummary.filesOf(plan().splits()));
     }
     return readers;
   }

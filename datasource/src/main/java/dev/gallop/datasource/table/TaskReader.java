@@ -4,36 +4,39 @@ import dev.gallop.core.memory.SpillFile;
 import dev.gallop.core.memory.Workspace;
 import dev.gallop.core.vector.RowSource;
 import dev.gallop.datasource.file.ParquetReadException;
-import dev.gallop.datasource.file.ParquetTable;
-import dev.gallop.datasource.file.TableReader;
 import dev.gallop.datasource.scan.ScanCounters;
 import dev.gallop.datasource.scan.Split;
 import dev.gallop.datasource.sql.SparkOutput;
 import java.io.IOException;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
+import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one task's splits in turn, each with Gallop's decoders if they cover all its columns. */
 final class TaskReader implements PartitionReader<ColumnarBatch>, Workspace {
   private final ScanReaders readers;
-  private final Iterator<PartitionedFile> splits;
+  private final Iterator<Supplier<PartitionReader<ColumnarBatch>>> splits;
   private final ScanCounters counters = new ScanCounters();
   private @Nullable PartitionReader<ColumnarBatch> current;
 
-  TaskReader(ScanReaders readers, FilePartition task) {
+  TaskReader(ScanReaders readers, InputPartition task) {
     this.readers = readers;
-    this.splits = List.of(task.files()).iterator();
+    Stream<Supplier<PartitionReader<ColumnarBatch>>> opening =
+        task instanceof ScanReaders.OwnTask own
+            ? own.task().splits().stream().map(split -> () -> open(split))
+            : Stream.of(((FilePartition) task).files()).map(part -> () -> open(part));
+    this.splits = opening.iterator();
   }
 
   @Override
@@ -43,7 +46,7 @@ final class TaskReader implements PartitionReader<ColumnarBatch>, Workspace {
       if (!splits.hasNext()) {
         return false;
       }
-      current = open(splits.next());
+      current = splits.next().get();
     }
     return true;
   }
@@ -67,30 +70,31 @@ final class TaskReader implements PartitionReader<ColumnarBatch>, Workspace {
   }
 
   private PartitionReader<ColumnarBatch> open(PartitionedFile part) {
-    TableReader table = readers.scan().table();
-    List<DataType> partitionTypes =
-        table.columns().stream()
-            .filter(column -> column.partitionIndex() >= 0)
-            .map(column -> column.field().dataType())
-            .toList();
     Split split =
-        new Split(
-            new ParquetTable.ListedFile(
-                FooterSummary.fileOf(part),
-                ParquetTable.toVectors(part.partitionValues(), partitionTypes),
-                null),
-            part.start(),
-            part.start() + part.length());
+        new Split(readers.listed(part), part.start(), part.start() + part.length(), false);
+    PartitionReaderFactory spark = readers.spark();
+    if (spark == null) {
+      return open(split);
+    }
+    RowSource rows = readers.scan().openDecoded(split, this, counters);
+    return rows == null
+        ? spark.createColumnarReader(new FilePartition(0, new PartitionedFile[] {part}))
+        : batchesOf(split, rows);
+  }
+
+  private PartitionReader<ColumnarBatch> open(Split split) {
     RowSource rows = readers.scan().openDecoded(split, this, counters);
     if (rows == null) {
-      PartitionReaderFactory spark = readers.spark();
-      if (spark == null) {
-        throw ParquetReadException.changed(split.listed().file());
-      }
-      return spark.createColumnarReader(new FilePartition(0, new PartitionedFile[] {part}));
+      throw ParquetReadException.changed(split.listed().file());
     }
-    InputFileBlockHolder.set(part.urlEncodedPath(), part.start(), part.length());
-    Iterator<ColumnarBatch> batches = new SparkOutput(rows, table.types(), batchSize()).batches();
+    return batchesOf(split, rows);
+  }
+
+  private PartitionReader<ColumnarBatch> batchesOf(Split split, RowSource rows) {
+    InputFileBlockHolder.set(
+        split.listed().file().uri().toString(), split.from(), split.to() - split.from());
+    Iterator<ColumnarBatch> batches =
+        new SparkOutput(rows, readers.scan().table().types(), batchSize()).batches();
     return new PartitionReader<>() {
       private @Nullable ColumnarBatch batch;
 
