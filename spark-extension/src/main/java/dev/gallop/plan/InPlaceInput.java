@@ -58,13 +58,13 @@ sealed interface InPlaceInput {
       throws CannotTake {
     LogicalPlan below = PhysicalOperation.unapply(plan).get()._3();
     if (below.children().isEmpty()) {
-      return scan(plan, order, side, session);
+      return scan(plan, order, side);
     }
     LogicalPlan child = plan.children().head();
     if (plan instanceof Join join) {
       return Chain.of(join, Scala.list(join.output()), order.keys(), side, session);
     } else if (plan instanceof Union union) {
-      return Merge.of(union, order, side, session);
+      return Merge.of(union, order, side);
     } else if (plan instanceof Project project && project.deterministic()) {
       List<NamedExpression> columns = Scala.list(project.projectList());
       if (child instanceof Join join && columns.stream().allMatch(Attribute.class::isInstance)) {
@@ -85,9 +85,8 @@ sealed interface InPlaceInput {
     return new BySpark(plan, of(child, order, side, session));
   }
 
-  private static Scan scan(LogicalPlan plan, InputOrder order, String side, SparkSession session)
-      throws CannotTake {
-    ScanInput input = ScanInput.of(plan, side, session.sessionState().conf());
+  private static Scan scan(LogicalPlan plan, InputOrder order, String side) throws CannotTake {
+    ScanInput input = ScanInput.of(plan, side);
     List<Expression> bound = new ArrayList<>();
     for (Expression key : order.keys()) {
       bound.add(input.bindKey(key));
@@ -175,8 +174,7 @@ sealed interface InPlaceInput {
 
   /** A {@code UNION ALL} of scans. */
   record Merge(Union union, List<Expression> keys, List<Scan> scans) implements InPlaceInput {
-    static Merge of(Union union, InputOrder order, String side, SparkSession session)
-        throws CannotTake {
+    static Merge of(Union union, InputOrder order, String side) throws CannotTake {
       List<Expression> positional =
           Expressions.bindAll(order.keys(), Scala.<Attribute>list(union.output()));
       List<Scan> scans = new ArrayList<>();
@@ -192,8 +190,7 @@ sealed interface InPlaceInput {
                                 ? columns.get(column.ordinal())
                                 : null))
                 .toList();
-        scans.add(
-            scan(child, new InputOrder(keys, order.nulls(), order.keepsNulls()), side, session));
+        scans.add(scan(child, new InputOrder(keys, order.nulls(), order.keepsNulls()), side));
       }
       return new Merge(union, order.keys(), scans);
     }

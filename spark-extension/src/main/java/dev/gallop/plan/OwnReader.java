@@ -79,7 +79,7 @@ public final class OwnReader {
           plan instanceof ProjectExec project
               ? Scala.list(project.projectList())
               : Scala.list(plan.output());
-      SparkPlan own = ScanInput.of(relation, projections, filters, "", plan.conf()).toExec(null);
+      SparkPlan own = ScanInput.of(relation, projections, filters, "").toExec(null);
       own.copyTagsFrom(plan);
       return own;
     } catch (CannotTake e) {

@@ -6,6 +6,7 @@ import dev.gallop.datasource.file.ParquetTable;
 import dev.gallop.datasource.file.TableReader;
 import dev.gallop.datasource.sql.Expressions;
 import dev.gallop.datasource.sql.Scala;
+import dev.gallop.datasource.write.ColumnNames;
 import dev.gallop.exec.GallopScanExec;
 import dev.gallop.exec.Incidental;
 import dev.gallop.exec.ScanLayout;
@@ -28,7 +29,6 @@ import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,21 +48,16 @@ public record ScanInput(
     List<Expression> dataFilters,
     List<Expression> partitionFilters) {
 
-  public static ScanInput of(LogicalPlan plan, String side, SQLConf conf) throws CannotTake {
+  public static ScanInput of(LogicalPlan plan, String side) throws CannotTake {
     if (!plan.deterministic()) {
       throw new CannotTake("the " + side + " side has an expression that is not deterministic");
     }
     var parts = PhysicalOperation.unapply(plan).get();
-    return of(
-        Relation.of(parts._3(), side), Scala.list(parts._1()), Scala.list(parts._2()), side, conf);
+    return of(Relation.of(parts._3(), side), Scala.list(parts._1()), Scala.list(parts._2()), side);
   }
 
   static ScanInput of(
-      Relation relation,
-      List<NamedExpression> projections,
-      List<Expression> filters,
-      String side,
-      SQLConf conf)
+      Relation relation, List<NamedExpression> projections, List<Expression> filters, String side)
       throws CannotTake {
     List<Expression> all =
         Stream.concat(Expressions.unnamed(projections).stream(), filters.stream()).toList();
@@ -74,7 +69,7 @@ public record ScanInput(
     for (Attribute attribute : relation.columns()) {
       if (referenced.contains(attribute)) {
         attributes.add(attribute);
-        TableReader.Column column = columnOf(attribute, relation, side, conf);
+        TableReader.Column column = columnOf(attribute, relation, side);
         columns.add(column);
         if (column.partitionIndex() >= 0) {
           partitionColumns.add(attribute);
@@ -155,11 +150,11 @@ public record ScanInput(
         .allMatch(column -> columns.get(column).partitionIndex() >= 0);
   }
 
-  private static TableReader.Column columnOf(
-      Attribute attribute, Relation relation, String side, SQLConf conf) throws CannotTake {
+  private static TableReader.Column columnOf(Attribute attribute, Relation relation, String side)
+      throws CannotTake {
     String name = attribute.name();
-    int partition = indexOf(name, relation.table().partitionSchema(), conf);
-    boolean stored = indexOf(name, relation.table().dataSchema(), conf) >= 0;
+    int partition = ColumnNames.indexOf(name, relation.table().partitionSchema());
+    boolean stored = ColumnNames.indexOf(name, relation.table().dataSchema()) >= 0;
     if ((partition < 0 && !stored)
         || attribute.metadata().contains("__metadata_col")
         || name.equals(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME())) {
@@ -169,15 +164,5 @@ public record ScanInput(
         new StructField(name, attribute.dataType(), attribute.nullable(), attribute.metadata());
     return new TableReader.Column(
         partition < 0 ? relation.table().format().stored(field) : field, partition);
-  }
-
-  private static int indexOf(String name, StructType schema, SQLConf conf) {
-    String[] names = schema.fieldNames();
-    for (int i = 0; i < names.length; i++) {
-      if (conf.caseSensitiveAnalysis() ? names[i].equals(name) : names[i].equalsIgnoreCase(name)) {
-        return i;
-      }
-    }
-    return -1;
   }
 }

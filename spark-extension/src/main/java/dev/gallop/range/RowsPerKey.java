@@ -63,7 +63,7 @@ final class RowsPerKey {
     }
     LogicalPlan hashes =
         new Project(Scala.seq(List.of(Expressions.named(hash, 0).newInstance())), plan);
-    ScanInput scan = Side.scanOf(hashes, session);
+    ScanInput scan = Side.scanOf(hashes);
     for (LogicalPlan child : Scala.<LogicalPlan>list(plan.children())) {
       if (scan == null
           && hash.references().subsetOf(child.outputSet())

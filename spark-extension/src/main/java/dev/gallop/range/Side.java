@@ -38,7 +38,7 @@ record Side(
   private static final int FEW_FILES = 8;
 
   static Side of(LogicalPlan plan, SparkSession session) {
-    ScanInput scan = scanOf(plan, session);
+    ScanInput scan = scanOf(plan);
     double bytes = plan.stats().sizeInBytes().toDouble();
     if (scan != null && bytes <= MAX_COUNTED_BYTES) {
       List<FileSurvey> files = scan.survey(session, List.of()).complete(Set.of());
@@ -71,9 +71,9 @@ record Side(
     return plan.maxRows().isDefined() ? Math.min(rows, (Long) plan.maxRows().get()) : rows;
   }
 
-  static @Nullable ScanInput scanOf(LogicalPlan plan, SparkSession session) {
+  static @Nullable ScanInput scanOf(LogicalPlan plan) {
     try {
-      return ScanInput.of(plan, "", session.sessionState().conf());
+      return ScanInput.of(plan, "");
     } catch (CannotTake notAScan) {
       return null;
     }

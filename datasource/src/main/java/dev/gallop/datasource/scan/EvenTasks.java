@@ -25,7 +25,7 @@ public final class EvenTasks {
   /** Keeps the order of the files. */
   public static List<Split.Task> of(SparkSession session, List<ListedFile> files) {
     SQLConf conf = session.sessionState().conf();
-    long openCost = conf.filesOpenCostInBytes();
+    double openCost = conf.filesOpenCostInBytes();
     double total = files.stream().mapToDouble(listed -> listed.file().length() + openCost).sum();
     double count = count(total, session);
     double share = Math.max(1, total / count);
@@ -37,7 +37,7 @@ public final class EvenTasks {
     double passed = 0;
     for (ListedFile listed : files) {
       long length = listed.file().length();
-      double start = passed + openCost / 2.0;
+      double start = passed + openCost / 2;
       for (long from = 0, to; from < length; from = to) {
         double edge = (Math.floor((start + from + smallestPart) / share) + 1) * share - start;
         to = edge > length - smallestPart ? length : Math.max(from + 1, (long) edge);

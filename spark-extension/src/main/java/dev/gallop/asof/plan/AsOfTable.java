@@ -16,7 +16,7 @@ record AsOfTable(ScanInput input, List<Expression> boundKeys, TableSurvey survey
 
   static AsOfTable of(LogicalPlan plan, List<Expression> keys, String side, SparkSession session)
       throws CannotTake {
-    ScanInput input = ScanInput.of(plan, side, session.sessionState().conf());
+    ScanInput input = ScanInput.of(plan, side);
     List<Expression> bound = new ArrayList<>();
     for (Expression key : keys) {
       bound.add(input.bindKey(key));
