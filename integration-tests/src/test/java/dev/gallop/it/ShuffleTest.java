@@ -112,6 +112,21 @@ final class ShuffleTest extends SparkTest {
   }
 
   @Test
+  void twoTasksShareOneRowGroup() {
+    spark.conf().set("spark.sql.files.openCostInBytes", 100);
+    for (String name : List.of("l", "r")) {
+      table(
+          name,
+          Map.of("parquet.page.row.count.limit", "700"),
+          "SELECT hash(id) k, array(id, 1) a FROM range(0, 5000, 1, 1)");
+    }
+    Oracle.Result result = oracle.checkShuffled("SELECT * FROM l JOIN r USING (k)");
+    assertThat(result.nodes("GallopScan"))
+        .hasSize(2)
+        .allSatisfy(scan -> assertThat(scan.execute().getNumPartitions()).isEqualTo(2));
+  }
+
+  @Test
   void takesAnyChild() {
     unordered("r", "id % 300", 600);
     spark

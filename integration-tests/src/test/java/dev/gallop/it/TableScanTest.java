@@ -14,6 +14,7 @@ import java.util.Map;
 import org.apache.parquet.format.KeyValue;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.junit.jupiter.api.Tag;
@@ -69,12 +70,15 @@ final class TableScanTest extends TableTest {
   void sharesOneRowGroupBetweenTheCores() {
     views(table("stock", "SELECT id k, nullif(string(id % 7), '3') s FROM range(0, 50000, 1, 1)"));
     spark.conf().set("spark.sql.files.openCostInBytes", 100);
-    assertThat(check("SELECT * FROM t").rows()).hasSize(50000);
-    assertThat(spark.sql("SELECT count(*) FROM t GROUP BY spark_partition_id()").collectAsList())
-        .hasSize(2)
-        .allSatisfy(task -> assertThat(task.getLong(0)).isBetween(24000L, 26000L));
+    String totals = "SELECT s, count(*), sum(k), min(k) FROM t GROUP BY s";
+    List<InputPartition> tasks =
+        Scala.list(((BatchScanExec) scans(check(totals)).get(0)).inputPartitions());
+    assertThat(tasks).hasSize(2);
+    // The first page of one task is the last of the other.
+    assertThat(pagesRead(check("SELECT sum(k) FROM t"))).isEqualTo(4);
     spark.conf().set("spark.sql.files.maxPartitionBytes", "40k");
-    check("SELECT *, input_file_name() FROM t WHERE k % 1000 < 3 OR k > 49000");
+    check(totals);
+    check("SELECT k, spark_partition_id() FROM t TABLESAMPLE (1 PERCENT) REPEATABLE (1)");
   }
 
   @Test
@@ -107,7 +111,7 @@ final class TableScanTest extends TableTest {
     Path file = parquetFiles(files).get(0);
     Files.delete(file);
     assertThatThrownBy(planned::collectAsList)
-        .hasMessageContainingAll(file.getFileName().toString(), "REFRESH TABLE");
+        .hasMessageContainingAll(file.getFileName().toString(), "does not exist");
   }
 
   @Test

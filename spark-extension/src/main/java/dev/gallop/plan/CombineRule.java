@@ -12,6 +12,7 @@ import dev.gallop.exec.GallopCombineExec;
 import dev.gallop.exec.GallopJoinExec;
 import dev.gallop.exec.GallopScanExec;
 import dev.gallop.exec.GallopUnionExec;
+import dev.gallop.table.Nodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -26,6 +27,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PartialMerge$;
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -122,7 +124,15 @@ public final class CombineRule extends Rule<SparkPlan> {
         Scala.seq(Stream.concat(spelling.keys.stream(), measures.inputs.stream()).toList()),
         measures.measures,
         scope,
-        apply(spelling.input));
+        inAnyTasks(apply(spelling.input)));
+  }
+
+  private static SparkPlan inAnyTasks(SparkPlan input) {
+    return input instanceof BatchScanExec source
+            && source.scan() instanceof TableScan scan
+            && source.outputPartitioning() instanceof UnknownPartitioning
+        ? Nodes.replacing(source, scan, scan.inAnyTasks())
+        : input;
   }
 
   private static List<NamedExpression> define(List<Attribute> columns, List<Expression> values) {

@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.reflect.ConstructorUtils;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.jspecify.annotations.Nullable;
 import scala.PartialFunction;
 import scala.Product;
@@ -14,7 +15,7 @@ import scala.Product;
 /**
  * Reads and replaces the arguments of Spark's case classes, whose constructors differ by version.
  */
-final class Nodes {
+public final class Nodes {
   private Nodes() {}
 
   /** The node's first argument of a type. */
@@ -27,6 +28,10 @@ final class Nodes {
   }
 
   static LogicalPlan replacing(LogicalPlan node, Object argument, Object replacement) {
+    return node.makeCopy(replaced(node, argument, replacement));
+  }
+
+  public static SparkPlan replacing(SparkPlan node, Object argument, Object replacement) {
     return node.makeCopy(replaced(node, argument, replacement));
   }
 

@@ -55,6 +55,13 @@ public record OpenFile(
     return !sources.contains(new ColumnSource.BySpark());
   }
 
+  /** Whether a row can be reached without fetching or decoding the rows before it. */
+  public boolean seeksCheaply(int rowGroup) {
+    return decodedChunks(rowGroup).stream()
+            .allMatch(chunk -> chunk.getOffsetIndexReference() != null)
+        || (file().isLocal() && sources.stream().noneMatch(ColumnSource.Nested.class::isInstance));
+  }
+
   public long rowCount(int rowGroup) {
     return footer.rowGroups().get(rowGroup).getRowCount();
   }

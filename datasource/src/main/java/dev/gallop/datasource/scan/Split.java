@@ -10,7 +10,7 @@ import org.apache.parquet.hadoop.metadata.BlockMetaData;
  * The row groups of a file whose middle lies in a range of its bytes.
  *
  * @param cutsRowGroups whether it instead has as large a share of each row group's rows as of its
- *     bytes, unless Spark's reader is needed. All splits of a file must agree on this
+ *     bytes, where Gallop can seek in it. All splits of a file must agree on this
  */
 public record Split(ListedFile listed, long from, long to, boolean cutsRowGroups)
     implements Serializable {
@@ -35,7 +35,7 @@ public record Split(ListedFile listed, long from, long to, boolean cutsRowGroups
   /** Takes this split's file. The share may be empty. */
   Share shareOf(OpenFile file, int rowGroup) {
     BlockMetaData group = file.footer().rowGroups().get(rowGroup);
-    boolean cuts = cutsRowGroups && file.isDecodedWhole();
+    boolean cuts = cutsRowGroups && file.isDecodedWhole() && file.seeksCheaply(rowGroup);
     return new Share(rowGroup, rowsBefore(from, group, cuts), rowsBefore(to, group, cuts));
   }
 

@@ -3,7 +3,6 @@ package dev.gallop.datasource.scan;
 import dev.gallop.core.memory.Workspace;
 import dev.gallop.core.vector.RowSource;
 import dev.gallop.datasource.file.OpenFile;
-import dev.gallop.datasource.file.ParquetReadException;
 import dev.gallop.datasource.file.TableReader;
 import java.io.Serializable;
 import java.util.List;
@@ -28,17 +27,9 @@ public record SplitScan(
     return new SplitReader(this, task.splits(), sizer, workspace, counters);
   }
 
-  /**
-   * The rows of one split, or null unless Gallop can open the file and decode all the columns.
-   * Spark's reader then has the rules, and the errors, for it.
-   */
+  /** The rows of one split, or null unless Gallop can decode all the columns. */
   public @Nullable RowSource openDecoded(Split split, Workspace workspace, ScanCounters counters) {
-    OpenFile file;
-    try {
-      file = OpenFile.open(table, split.listed(), counters.read());
-    } catch (ParquetReadException e) {
-      return null;
-    }
+    OpenFile file = OpenFile.open(table, split.listed(), counters.read());
     if (!file.isDecodedWhole()) {
       file.close();
       return null;

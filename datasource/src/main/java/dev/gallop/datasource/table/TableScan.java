@@ -50,6 +50,7 @@ public final class TableScan
   private final ParquetScan parquet;
   private @Nullable Plan plan;
   private @Nullable PartitionReaderFactory readers;
+  private boolean mayEvenTasks;
   private List<PartitionFilter> runtimeFilters = List.of();
 
   /** Each task's splits, and what the footers say of them. */
@@ -63,6 +64,18 @@ public final class TableScan
   TableScan(SparkSession session, ParquetScan parquet) {
     this.session = session;
     this.parquet = parquet;
+  }
+
+  /**
+   * The same rows, for a plan that cannot tell which task has which. Any other gets Spark's tasks,
+   * on which a seeded sample depends. Those are whole row groups, and a few are seldom even.
+   */
+  public synchronized TableScan inAnyTasks() {
+    TableScan copy = new TableScan(session, parquet);
+    copy.plan = plan;
+    copy.readers = readers;
+    copy.mayEvenTasks = true;
+    return copy;
   }
 
   /** The same rows, as Spark would scan them. */
@@ -90,10 +103,11 @@ public final class TableScan
 
   @Override
   public InputPartition[] planInputPartitions() {
-    if (plan().order.isEmpty()
+    if (mayEvenTasks
+        && plan().order.isEmpty()
         && createReaderFactory() instanceof ScanReaders own
         && own.spark() == null) {
-      // Spark's tasks are whole row groups, and a few of those are seldom even.
+
       List<ParquetTable.ListedFile> files =
           plan().splits().stream()
               .filter(split -> split.start() == 0 && passesRuntimeFilters(split))

@@ -76,7 +76,13 @@ final class TaskReader implements PartitionReader<ColumnarBatch>, Workspace {
     if (spark == null) {
       return open(split);
     }
-    RowSource rows = readers.scan().openDecoded(split, this, counters);
+    RowSource rows;
+    try {
+      rows = readers.scan().openDecoded(split, this, counters);
+    } catch (ParquetReadException e) {
+      // Spark's reader has the rules, and the errors, for it.
+      rows = null;
+    }
     return rows == null
         ? spark.createColumnarReader(new FilePartition(0, new PartitionedFile[] {part}))
         : batchesOf(split, rows);
