@@ -37,6 +37,9 @@ public final class TestSpark {
         .config("spark.sql.shuffle.partitions", 2)
         .config("spark.sql.session.timeZone", "America/St_Johns")
         .config("spark.sql.warehouse.dir", newDirectory().toString())
+        // These two let sessions share their generated code.
+        .config("spark.sql.artifact.isolation.enabled", false)
+        .config("spark.sql.codegen.cache.maxEntries", 2000)
         .config("spark.unsafe.exceptionOnMemoryLeak", true);
   }
 
